@@ -28,6 +28,7 @@
     <module>samples</module>
     <module>samples/spring-boot</module>
     <module>framework-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -113,6 +114,11 @@
         <groupId>com.oracle.database.jdbc</groupId>
         <artifactId>ojdbc11</artifactId>
         <version>23.26.4.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino</groupId>
+        <artifactId>trino-jdbc</artifactId>
+        <version>484</version>
       </dependency>
       <dependency>
         <groupId>com.aliyun.oss</groupId>

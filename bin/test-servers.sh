@@ -1,5 +1,5 @@
-# Sourced by bin/test. Starts throw-away database servers on free loopback ports, exports their URLs,
-# and removes them when the shell exits.
+# Sourced by bin/test and bin/benchmark. Starts throw-away database servers on free loopback ports, exports
+# their URLs, and removes them when the shell exits.
 #
 # A server that is not installed is unpacked from Debian's packages into the same temporary folder.
 # That needs no root, and leaves no service behind.
@@ -8,10 +8,12 @@ servers=$(mktemp -d)
 chmod 755 "$servers"
 unpacked=$servers/root
 server_pids=()
+trino_pids=()
 password=$(head -c 12 /dev/urandom | od -An -tx1 | tr -d ' \n')
 
 stop_servers() {
-  # Both servers shut down at once on SIGQUIT.
+  ((${#trino_pids[@]} == 0)) || { kill -KILL "${trino_pids[@]}"; wait "${trino_pids[@]}"; } 2>/dev/null || true
+  # Both databases shut down at once on SIGQUIT.
   ((${#server_pids[@]} == 0)) || { kill -QUIT "${server_pids[@]}" && wait "${server_pids[@]}"; } 2>/dev/null || true
   rm -rf "$servers"
 }
@@ -53,19 +55,20 @@ free_port() {
 }
 
 await() {
-  local log=$1 ready=$2
-  for _ in {1..600}; do
+  local log=$1 ready=$2 pid=$!
+  for _ in {1..1800}; do
     grep -qs "$ready" "$log" && return
-    kill -0 "${server_pids[-1]}" 2>/dev/null || break
+    kill -0 "$pid" 2>/dev/null || break
     sleep 0.1
   done
   cat "$log" >&2
-  echo "bin/test: a database server did not start" >&2
+  echo "bin/test: a server did not start" >&2
   exit 1
 }
 
 find_initdb() { printf '%s\n' {"$unpacked",}/usr/lib/postgresql/*/bin/initdb | grep -v '[*]' | sort -V | tail -n 1; }
 
+# Arguments go to the server.
 start_postgresql() {
   [[ -n $(find_initdb) ]] || unpack postgresql
   local bin data=$servers/postgresql port
@@ -77,12 +80,13 @@ start_postgresql() {
   "${unprivileged[@]}" "$bin/initdb" -D "$data" -U fed --pwfile="$servers/secret/password" -A scram-sha-256 -E UTF8 --locale=C.UTF-8 \
     --no-sync >/dev/null
   "${unprivileged[@]}" "$bin/postgres" -D "$data" -p "$port" -h 127.0.0.1 -k '' -c fsync=off -c jit=off \
-    -c max_prepared_transactions=32 -c max_connections=200 -c timezone=Asia/Kolkata &>"$servers/postgresql.log" &
+    -c max_prepared_transactions=32 -c max_connections=200 -c timezone=Asia/Kolkata "$@" &>"$servers/postgresql.log" &
   server_pids+=($!)
   await "$servers/postgresql.log" 'ready to accept connections'
   export FED_TEST_POSTGRESQL_URL="jdbc:postgresql://127.0.0.1:$port/postgres?user=fed&password=$password"
 }
 
+# Arguments go to the server.
 start_mariadb() {
   local base=/usr data=$servers/mariadb port
   if [[ ! -x /usr/sbin/mariadbd ]]; then
@@ -98,10 +102,23 @@ start_mariadb() {
     "${server[@]}" --bootstrap &>"$servers/mariadb.log" || { cat "$servers/mariadb.log" >&2; exit 1; }
   printf '%s;\n' "CREATE USER fed@'127.0.0.1' IDENTIFIED BY '$password'" "GRANT ALL ON *.* TO fed@'127.0.0.1' WITH GRANT OPTION" |
     "${unprivileged[@]}" tee "$data/users.sql" >/dev/null
-  "${server[@]}" --port="$port" --bind-address=127.0.0.1 --socket="$data/socket" --skip-name-resolve --init-file="$data/users.sql" \
-    --character-set-server=utf8mb4 --default-time-zone=+09:00 --innodb-buffer-pool-size=512M --innodb-flush-log-at-trx-commit=2 \
-    --max-connections=300 &>"$servers/mariadb.log" &
+  mariadb_command=("${server[@]}" --port="$port" --bind-address=127.0.0.1 --socket="$data/socket" --skip-name-resolve
+    --character-set-server=utf8mb4 --default-time-zone=+09:00 --innodb-buffer-pool-size=512M --innodb-flush-log-at-trx-commit=2
+    --max-connections=300 "$@")
+  launch_mariadb --init-file="$data/users.sql"
+  export FED_TEST_MYSQL_URL="jdbc:mariadb://127.0.0.1:$port/?user=fed&password=$password"
+}
+
+launch_mariadb() {
+  : >"$servers/mariadb.log"
+  "${mariadb_command[@]}" "$@" &>>"$servers/mariadb.log" &
   server_pids+=($!)
   await "$servers/mariadb.log" 'ready for connections'
-  export FED_TEST_MYSQL_URL="jdbc:mariadb://127.0.0.1:$port/?user=fed&password=$password"
+}
+
+# As after a crash. MariaDB must be the server that was started last.
+restart_mariadb() {
+  { kill -KILL "${server_pids[-1]}" && wait "${server_pids[-1]}"; } 2>/dev/null || true
+  unset 'server_pids[-1]'
+  launch_mariadb
 }
