@@ -34,6 +34,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Each concatenation would otherwise generate a class when it first runs, which slows the first query. -->
+    <plain.concatenation>-XDstringConcat=inline</plain.concatenation>
     <!-- Off: a comment may explain one parameter alone, and fractions of a second are examined on purpose. -->
     <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:JavaLocalDateTimeGetNano:OFF -Xep:JavaInstantGetSecondsGetNano:OFF -XepOpt:NullAway:AnnotatedPackages=org.fedjdbc</errorprone>
   </properties>
@@ -183,6 +185,11 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <arg>${plain.concatenation}</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -237,6 +244,7 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
+                <arg>${plain.concatenation}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} -Xep:NullAway:ERROR</arg>

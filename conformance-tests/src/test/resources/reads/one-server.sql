@@ -116,3 +116,14 @@ SELECT t1.id FROM a1 t1 WHERE t1.id = 0 OR t1.seen NOT IN (SELECT min(t2.seen) F
 
 --! groups of groups: fetches=7 not-from-oracle
 WITH busy AS (SELECT ref, sum(n) AS s FROM a1 GROUP BY ref) SELECT max(s), avg(s) FROM busy;
+
+--! set operations that select a key
+SELECT id, name FROM a1 EXCEPT SELECT id, name FROM a3;
+SELECT ref, n, born FROM a1 EXCEPT SELECT id, n, born FROM a2 WHERE id > 3;
+SELECT tiny, flag FROM a1 EXCEPT SELECT id, flag FROM a2 EXCEPT SELECT id, flag FROM a3 WHERE id < 3;
+SELECT ref, tiny FROM a1 INTERSECT SELECT id, tiny FROM a3;
+SELECT id, code FROM a1 INTERSECT SELECT id, code FROM a3;
+SELECT id, amount, name FROM a1 INTERSECT SELECT id, amount, name FROM a1 WHERE n > 0;
+SELECT count(*) FROM (SELECT n FROM a1 GROUP BY n, tiny EXCEPT SELECT id FROM a2 WHERE flag) s;
+SELECT id FROM a2 WHERE ref IN (SELECT ref FROM a1 EXCEPT SELECT id FROM a2 WHERE n > 1);
+SELECT id FROM a2 o WHERE EXISTS (SELECT n FROM a1 WHERE ref = o.id INTERSECT SELECT id FROM a3 WHERE tiny = o.tiny);

@@ -60,7 +60,7 @@ record Database(Product product, InetSocketAddress address, String user, String 
     /** With the login. */
     String fullUrl() {
         return product == Product.EMBEDDED
-                ? url()
+                ? url() + ";autoinstall_known_extensions=false;allow_community_extensions=false"
                 : url() + "?user=" + URLEncoder.encode(user, UTF_8) + "&password=" + URLEncoder.encode(password, UTF_8);
     }
 

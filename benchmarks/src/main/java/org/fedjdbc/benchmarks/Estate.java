@@ -142,7 +142,7 @@ final class Estate implements AutoCloseable {
     String federatedUrl(String definitions) throws IOException {
         Path catalog = Files.writeString(folder.resolve("catalog.sql"), definitions);
         String url = reached(Place.HOME).fullUrl();
-        return url.replace("jdbc:", "jdbc:fed:") + (url.contains("?") ? "&" : "?") + "fed.catalog=" + catalog;
+        return url.replace("jdbc:", "jdbc:fed:") + (url.contains("?") ? "&" : ";") + "fed.catalog=" + catalog;
     }
 
     @Override

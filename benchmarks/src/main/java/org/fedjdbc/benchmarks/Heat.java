@@ -22,6 +22,11 @@ final class Heat {
     /** A contender's turn lasts until this has passed, and for one statement at least. */
     private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(30);
 
+    /** A quick workload gets longer warm-ups, for the compiler, and so many times the rounds, against noise. */
+    private static final long WARM_UP_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    private static final int QUICK_FACTOR = 20;
+
     private final Estate estate;
     private final Workload workload;
     private final Map<Contender, Contender.Client> field;
@@ -36,15 +41,17 @@ final class Heat {
     }
 
     void run(int warmUps, int rounds) throws SQLException {
+        int measured = workload.isQuick() && warmUps > 0 ? rounds * QUICK_FACTOR : rounds;
         List<Contender> order = new ArrayList<>(field.keySet());
         Random random = new Random(1);
-        for (int round = -warmUps; round < rounds; round++) {
+        for (int round = -warmUps; round < measured; round++) {
             // Nobody should always follow a contender that leaves the machine busy.
             Collections.shuffle(order, random);
             long seed = random.nextLong();
             for (Contender contender : List.copyOf(order)) {
                 try {
-                    Score score = turn(contender, new Random(seed));
+                    Score score = turn(
+                            contender, new Random(seed), round < 0 && workload.isQuick() ? WARM_UP_NANOS : TURN_NANOS);
                     if (round >= 0) {
                         turns.computeIfAbsent(contender, first -> new ArrayList<>())
                                 .add(score);
@@ -63,13 +70,13 @@ final class Heat {
         }
     }
 
-    private Score turn(Contender contender, Random variants) throws SQLException {
+    private Score turn(Contender contender, Random variants, long length) throws SQLException {
         Contender.Client client = requireNonNull(field.get(contender));
         String sql = workload.sql(client.naming(), estate.scale);
         long trips = estate.roundTrips();
         long nanos = 0;
         int count = 0;
-        for (; nanos < TURN_NANOS; count++) {
+        for (; nanos < length; count++) {
             int variant = 1 + variants.nextInt(workload.variants(estate.scale));
             long start = System.nanoTime();
             long answer = workload.run(client.connection(), sql, variant);

@@ -15,8 +15,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "speed", description = "Times the workloads, and prints a Markdown table.", showDefaultValues = true)
 final class Speed implements Callable<Integer> {
-    /** How many more rounds a quick workload gets, for the compiler and against noise. */
-    private static final int QUICK_FACTOR = 20;
 
     @Option(names = "--home", description = "One of ${COMPLETION-CANDIDATES}.")
     Product home = Product.POSTGRESQL;
@@ -74,8 +72,7 @@ final class Speed implements Callable<Integer> {
                     clients.of(contender, workload).ifPresent(client -> entered.put(contender, client));
                 }
                 Heat heat = new Heat(estate, workload, entered);
-                int factor = workload.isQuick() ? QUICK_FACTOR : 1;
-                heat.run(warmUps * factor, rounds * factor);
+                heat.run(warmUps, rounds);
                 board.add(heat);
             }
             board.finish();

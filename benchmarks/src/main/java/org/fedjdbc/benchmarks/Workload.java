@@ -82,6 +82,10 @@ enum Workload {
         return template.contains("?") || this == TOP_N;
     }
 
+    boolean isWrite() {
+        return columns.isEmpty();
+    }
+
     /** How many values its parameter can have, counting from 1; one if it has none. */
     int variants(double scale) {
         return (int)
@@ -99,7 +103,7 @@ enum Workload {
             if (template.endsWith("?")) {
                 statement.setInt(1, variant);
             }
-            if (columns.isEmpty()) {
+            if (isWrite()) {
                 return statement.executeUpdate();
             }
             if (this == SCAN) {
@@ -132,7 +136,7 @@ enum Workload {
 
     /** Takes back what a write did, and returns a checksum of that. Zero for a read. */
     long undo(Database crm) throws SQLException {
-        if (!columns.isEmpty()) {
+        if (!isWrite()) {
             return 0;
         }
         long written = crm.number(

@@ -39,6 +39,20 @@ class LiveCatalogTest {
                 .replaceFirst("fed.catalog=[^&;]*", Matcher.quoteReplacement("fed.catalog=" + file())));
     }
 
+    @Test
+    void anEditIsPickedUpUnderAFloodOfStatements() throws Exception {
+        String server = holding(Engine.POSTGRESQL, 2).asServer("r");
+        Files.writeString(file(), server);
+        try (Connection fed = connect(holding(Engine.POSTGRESQL, 1))) {
+            for (int i = 0; i < 20_000; i++) {
+                fed.prepareStatement("SELECT 1").close();
+            }
+            Files.writeString(file(), server + TABLE);
+            Thread.sleep(2);
+            assertThat(Answer.rows(fed, "SELECT id FROM t")).containsExactly("2");
+        }
+    }
+
     @ParameterizedTest
     @MethodSource("org.fedjdbc.conformance.Engine#homes")
     void anEditIsPickedUpBetweenTransactions(Engine engine) throws Exception {

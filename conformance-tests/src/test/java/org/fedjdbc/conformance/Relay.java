@@ -18,6 +18,7 @@ final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final AtomicLong answered = new AtomicLong();
+    private final AtomicLong sent = new AtomicLong();
     private final AtomicInteger accepted = new AtomicInteger();
     private volatile long limit = Long.MAX_VALUE;
     private volatile boolean stalling;
@@ -49,6 +50,7 @@ final class Relay implements AutoCloseable {
             for (int count;
                     (count = from.getInputStream().read(buffer)) > 0;
                     to.getOutputStream().write(buffer, 0, count)) {
+                sent.addAndGet(request ? count : 0);
                 Trigger armed = trigger;
                 if (request
                         && armed != null
@@ -79,6 +81,10 @@ final class Relay implements AutoCloseable {
 
     int port() {
         return listener.getLocalPort();
+    }
+
+    long bytesSent() {
+        return sent.get();
     }
 
     int connectionsMade() {

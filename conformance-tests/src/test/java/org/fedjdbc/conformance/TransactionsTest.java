@@ -274,7 +274,8 @@ class TransactionsTest {
             connection.rollback();
             connection.setAutoCommit(true);
 
-            relay.on("COMMIT", true, relay::cut);
+            assertThat(rows(connection, "SELECT count(*) FROM t")).containsExactly("2");
+            relay.on(stage.remote.engine().isMySql() ? "autocommit=1" : "COMMIT", true, relay::cut);
             assertThat(failure(connection, "UPDATE t SET v = v + 1").getMessage())
                     .contains("not known whether");
             assertThat(rows(connection, "SELECT sum(v), count(*) FROM t")).containsExactly("2|2");

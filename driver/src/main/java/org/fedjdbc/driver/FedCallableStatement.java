@@ -16,7 +16,6 @@ import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.SQLXML;
-import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
@@ -35,8 +34,9 @@ final class FedCallableStatement extends FedPreparedStatement implements Callabl
     private final Map<Integer, Parameter.Setter> registrations = new HashMap<>();
     private @Nullable RoutineCall routine;
 
-    FedCallableStatement(HomeConnection connection, Statement home, String sql) throws SQLException {
-        super(connection, home, sql, GeneratedKeys.NONE);
+    FedCallableStatement(HomeConnection connection, Preparation first) throws SQLException {
+        super(connection, first, GeneratedKeys.NONE);
+        noteStatement(first.foreign());
     }
 
     /** The statement that holds the OUT parameters. */

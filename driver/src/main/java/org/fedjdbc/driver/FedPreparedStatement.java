@@ -34,37 +34,33 @@ class FedPreparedStatement extends ParameterSetters {
     private final GeneratedKeys keys;
     private final List<Command> commands;
     private final List<List<Parameter>> batch = new ArrayList<>();
-    private @Nullable Parameter[] parameters = new Parameter[0];
+    private @Nullable Parameter[] parameters;
 
     /** Prepares the statement at home. Null for one that changes the catalog, which the home never sees. */
-    private Jdbc.@Nullable Work<Statement> prepareAtHome;
+    private final Jdbc.@Nullable Work<Statement> prepareAtHome;
 
     private boolean federated;
     private boolean batchedAtHome;
-    /** The session's when the text was last looked at; zero before that. */
+    /** The session's when the text was last looked at. */
     private long edition;
 
-    /** @param home a plain statement, which keeps the settings for as long as the statement is not the home's own */
-    FedPreparedStatement(HomeConnection connection, Statement home, String sql, GeneratedKeys keys) {
-        super(connection, home);
-        this.sql = sql;
+    FedPreparedStatement(HomeConnection connection, Preparation first, GeneratedKeys keys) throws SQLException {
+        super(connection, first.home());
+        this.sql = first.sql();
         this.keys = keys;
-        this.commands = session.commands(sql);
-        this.federated = true;
+        this.commands = first.commands();
+        this.prepareAtHome = first.atHome();
+        this.federated = first.foreign().isPresent() || prepareAtHome == null;
+        this.parameters = new Parameter
+                [first.foreign()
+                        .map(statement -> statement.source().parameterCount())
+                        .orElse(0)];
+        noteEdition(first.edition());
     }
 
-    /** Finds out whose statement this is. Must be called once, before anything else. */
-    final void prepare(Jdbc.Work<Statement> atHome) throws SQLException {
-        try {
-            session.catalog().refresh(sql);
-            if (!session.catalog().isChangedBy(commands, sql)) {
-                prepareAtHome = atHome;
-                reconsider();
-            }
-        } catch (SQLException | RuntimeException e) {
-            Jdbc.attempt("close a statement", home::close);
-            throw e;
-        }
+    private void noteEdition(long seen) throws SQLException {
+        // In a failed transaction the home could not be asked, so the answer holds only for now.
+        edition = session.isAborted() ? -1 : seen;
     }
 
     /** The text is looked at again, because the session's settings or the catalog may have changed. */
@@ -96,8 +92,7 @@ class FedPreparedStatement extends ParameterSetters {
         if (foreign.isPresent() != federated) {
             changeHands(foreign.isPresent());
         }
-        // In a failed transaction the home could not be asked, so the answer holds only for now.
-        edition = session.isAborted() ? -1 : current;
+        noteEdition(current);
         return foreign;
     }
 
@@ -107,8 +102,7 @@ class FedPreparedStatement extends ParameterSetters {
         replaceHome(
                 toServers
                         ? session.connection().createStatement(home.getResultSetType(), ResultSet.CONCUR_READ_ONLY)
-                        : requireNonNull(prepareAtHome).run(),
-                edition != 0);
+                        : requireNonNull(prepareAtHome).run());
         federated = toServers;
         boolean lost = batchedAtHome || Stream.of(parameters).anyMatch(SPENT::equals);
         batchedAtHome = false;
@@ -142,7 +136,7 @@ class FedPreparedStatement extends ParameterSetters {
         return federated;
     }
 
-    /** Called each time that the text has been looked at. */
+    /** Called each time that the text has been looked at again. */
     void noteStatement(Optional<ForeignStatement> foreign) {}
 
     /** Null for one that has not been set. */

@@ -157,15 +157,14 @@ abstract class ForwardingStatement implements Statement {
         home.setQueryTimeout(seconds);
     }
 
-    /** Goes on with another statement of the home's, which takes over the settings of one that is in use. */
-    final void replaceHome(Statement next, boolean inUse) throws SQLException {
+    /** Goes on with another statement of the home's, which takes over the settings. */
+    final void replaceHome(Statement next) throws SQLException {
         Statement previous = home;
-        if (inUse) {
-            next.setQueryTimeout(previous.getQueryTimeout());
-            next.setMaxRows(previous.getMaxRows());
-            next.setMaxFieldSize(previous.getMaxFieldSize());
-            next.setFetchSize(previous.getFetchSize());
-        }
+
+        next.setQueryTimeout(previous.getQueryTimeout());
+        next.setMaxRows(previous.getMaxRows());
+        next.setMaxFieldSize(previous.getMaxFieldSize());
+        next.setFetchSize(previous.getFetchSize());
         home = next;
         previous.close();
     }

@@ -56,17 +56,11 @@ public final class HomeConnection extends ForwardingConnection implements FedCon
 
     private PreparedStatement prepare(String sql, int type, GeneratedKeys keys, Jdbc.Work<Statement> atHome)
             throws SQLException {
-        FedPreparedStatement statement =
-                new FedPreparedStatement(this, home.createStatement(type, ResultSet.CONCUR_READ_ONLY), sql, keys);
-        statement.prepare(atHome);
-        return statement;
+        return new FedPreparedStatement(this, Preparation.of(session, sql, type, atHome), keys);
     }
 
     private CallableStatement call(String sql, int type, Jdbc.Work<Statement> atHome) throws SQLException {
-        FedCallableStatement statement =
-                new FedCallableStatement(this, home.createStatement(type, ResultSet.CONCUR_READ_ONLY), sql);
-        statement.prepare(atHome);
-        return statement;
+        return new FedCallableStatement(this, Preparation.of(session, sql, type, atHome));
     }
 
     @Override

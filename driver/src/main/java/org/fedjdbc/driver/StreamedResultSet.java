@@ -31,10 +31,12 @@ final class StreamedResultSet extends StreamedCursor {
     private static final Set<Kind> AS_FETCHED = EnumSet.of(Kind.TEXT, Kind.CHAR, Kind.ENUM);
 
     private final boolean padsChar;
+    private final @Nullable ZoneOffset shownOffset;
 
     StreamedResultSet(FedStatement owner, RowStream rows) throws SQLException {
         super(owner, rows);
         this.padsChar = rows.padsChar();
+        this.shownOffset = rows.home().shownOffset().orElse(null);
     }
 
     @Override
@@ -130,34 +132,37 @@ final class StreamedResultSet extends StreamedCursor {
     @Override
     public @Nullable Date getDate(int column) throws SQLException {
         Object value = value(column);
-        Instant midnight = value instanceof LocalDate date
-                ? plainInstant(date.atStartOfDay(), column, ZoneId.systemDefault())
-                : null;
+        Instant midnight = value instanceof LocalDate date ? plainInstant(date.atStartOfDay(), column, null) : null;
         return value == null ? null : midnight != null ? new Date(midnight.toEpochMilli()) : super.getDate(column);
     }
 
     @Override
     public @Nullable Timestamp getTimestamp(int column) throws SQLException {
         Object value = value(column);
-        Instant instant = plainInstant(value, column, ZoneId.systemDefault());
+        Instant instant = plainInstant(value, column, null);
         return value == null ? null : instant != null ? Timestamp.from(instant) : super.getTimestamp(column);
     }
 
     @Override
     public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
         Object value = value(column);
-        Instant instant = calendar == null
-                ? null
-                : plainInstant(value, column, calendar.getTimeZone().toZoneId());
+        Instant instant = calendar == null ? null : plainInstant(value, column, calendar);
         return value == null ? null : instant != null ? Timestamp.from(instant) : super.getTimestamp(column, calendar);
     }
 
     /** Null unless there is just one instant that the value can mean. */
-    private @Nullable Instant plainInstant(@Nullable Object value, int column, ZoneId zone) {
-        Kind kind = rows.type(column - 1).kind();
-        if (value == null || !rows.home().convertsPlainly(kind) || !Values.isPortable(value)) {
+    private @Nullable Instant plainInstant(@Nullable Object fetched, int column, @Nullable Calendar calendar) {
+        Kind declared = rows.type(column - 1).kind();
+        Kind kind = declared == Kind.INSTANT && shownOffset != null ? Kind.TIMESTAMP : declared;
+        if (fetched == null || !rows.home().convertsPlainly(kind, calendar != null) || !Values.isPortable(fetched)) {
             return null;
         }
+        Object value = fetched instanceof Instant instant && shownOffset != null
+                ? LocalDateTime.ofInstant(instant, shownOffset)
+                : fetched;
+        ZoneId zone = calendar == null
+                ? ZoneId.systemDefault()
+                : calendar.getTimeZone().toZoneId();
         if (value instanceof LocalDateTime time
                 && kind != Kind.INSTANT
                 && time.getYear() >= FIRST_PLAIN_YEAR
@@ -201,18 +206,14 @@ final class StreamedResultSet extends StreamedCursor {
                         : null;
             case "java.lang.String" -> AS_FETCHED.contains(kind) ? getString(column) : null;
             case "java.sql.Date" ->
-                value instanceof LocalDate date
-                                && plainInstant(date.atStartOfDay(), column, ZoneId.systemDefault()) != null
+                value instanceof LocalDate date && plainInstant(date.atStartOfDay(), column, null) != null
                         ? getDate(column)
                         : null;
-            case "java.sql.Timestamp" ->
-                plainInstant(value, column, ZoneId.systemDefault()) != null ? getTimestamp(column) : null;
+            case "java.sql.Timestamp" -> plainInstant(value, column, null) != null ? getTimestamp(column) : null;
             case "java.time.LocalDateTime" ->
-                value instanceof LocalDateTime && plainInstant(value, column, ZoneId.systemDefault()) != null
-                        ? value
-                        : null;
+                value instanceof LocalDateTime && plainInstant(value, column, null) != null ? value : null;
             case "java.time.OffsetDateTime" ->
-                value instanceof Instant instant && plainInstant(value, column, ZoneOffset.UTC) != null
+                value instanceof Instant instant && shownOffset == null && plainInstant(value, column, null) != null
                         ? instant.atOffset(ZoneOffset.UTC)
                         : null;
             case "java.time.LocalDate" ->

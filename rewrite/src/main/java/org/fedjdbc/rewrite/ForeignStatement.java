@@ -60,6 +60,7 @@ public final class ForeignStatement {
     private final Source source;
     private final ForeignTables tables;
     private final Map<Mention, Table> foreign;
+    private final List<Table> mentioned;
     private final List<Server> servers;
     private final boolean namesHomeTables;
     private final @Nullable Query query;
@@ -77,7 +78,8 @@ public final class ForeignStatement {
         this.source = source;
         this.tables = tables;
         this.foreign = foreign;
-        this.servers = foreign.values().stream().map(Table::server).distinct().toList();
+        this.mentioned = List.copyOf(foreign.values());
+        this.servers = mentioned.stream().map(Table::server).distinct().toList();
         this.namesHomeTables = namesHomeTables;
         this.query = QueryParser.parse(source).orElse(null);
         this.write = query != null ? null : WriteParser.parse(source).orElse(null);
@@ -182,6 +184,11 @@ public final class ForeignStatement {
 
     public Map<Mention, Table> mentions() {
         return Collections.unmodifiableMap(foreign);
+    }
+
+    /** The table of each mention. */
+    public List<Table> mentioned() {
+        return mentioned;
     }
 
     public List<Server> servers() {

@@ -138,7 +138,7 @@ public final class Planner {
                         .map(bound -> new Splitter(planner.binding, planner.text(), ambition).plan(bound)))
                 .orElse(null);
         return plan != null
-                ? new Plan(plan.home(), plan.fragments(), true, plan.computedKinds(), plan.notes())
+                ? new Plan(plan.home(), plan.fragments(), plan.folds(), true, plan.computedKinds(), plan.notes())
                 : new Splitter(binding, text(), ambition).plan(rows);
     }
 
@@ -158,6 +158,7 @@ public final class Planner {
         return new Plan(
                 text.finish(),
                 fragments,
+                List.of(),
                 false,
                 EnumSet.allOf(Kind.class),
                 List.of("Whole tables are fetched, because only the home understands the statement's structure."));

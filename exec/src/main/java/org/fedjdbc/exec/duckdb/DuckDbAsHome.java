@@ -254,8 +254,8 @@ public final class DuckDbAsHome implements Home {
     }
 
     @Override
-    public boolean convertsPlainly(Kind kind) {
-        return false;
+    public boolean convertsPlainly(Kind kind, boolean withCalendar) {
+        return kind.isCalendar() && !withCalendar;
     }
 
     @Override

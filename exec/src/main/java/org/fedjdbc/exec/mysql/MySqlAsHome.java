@@ -15,6 +15,7 @@ import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -76,6 +77,7 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     private boolean dropsFractions;
     private boolean mariadb;
     private long maxPacket;
+    private @Nullable ZoneOffset offset;
     private Duration timeout = Duration.ZERO;
 
     /** @param configuration the home's URL and the names of its properties */
@@ -95,10 +97,15 @@ public final class MySqlAsHome extends MySqlValues implements Home {
         return Jdbc.query(connection, """
                 SELECT version(), coalesce(database(), ''), @@sql_mode, @@lower_case_table_names, @@collation_database, @@collation_connection,
                   @@div_precision_increment, @@max_allowed_packet, @@sql_select_limit < 18446744073709551615 OR @@sql_auto_is_null,
-                  /*M! @@max_statement_time * 1000 + */ 0 /*!50708 + @@max_execution_time */ LIMIT 1""", row -> {
+                  /*M! @@max_statement_time * 1000 + */ 0 /*!50708 + @@max_execution_time */,
+                  IF(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone)
+                LIMIT 1""", row -> {
                     mariadb = isMariaDb(row.getString(1));
                     dropsFractions = mariadb && connection.getMetaData().getDatabaseMajorVersion() < 10;
                     maxPacket = row.getLong(8);
+                    offset = row.getString(11).matches("UTC|[+-]\\d\\d:\\d\\d")
+                            ? ZoneOffset.of(row.getString(11).replace("UTC", "Z"))
+                            : null;
                     timeout = Duration.ofMillis(row.getBigDecimal(10).longValue());
                     return new MySqlHome(
                             mariadb,
@@ -234,6 +241,11 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     }
 
     @Override
+    public long roomForLookups() {
+        return Math.min(Home.super.roomForLookups(), maxPacket / 6);
+    }
+
+    @Override
     public SQLException error(Fault fault, String message, @Nullable Throwable cause) {
         return fault == Fault.CHECK_FAILED && !mariadb
                 ? new SQLException(message, "HY000", 3819, cause)
@@ -246,8 +258,13 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     }
 
     @Override
-    public boolean convertsPlainly(Kind kind) {
+    public boolean convertsPlainly(Kind kind, boolean withCalendar) {
         return plainTimes && kind != Kind.INSTANT;
+    }
+
+    @Override
+    public Optional<ZoneOffset> shownOffset() {
+        return Optional.ofNullable(offset);
     }
 
     @Override

@@ -164,20 +164,37 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
         return Optional.of("EXPLAIN ");
     }
 
-    /** Every transaction that may come to write starts as XA, because an open one cannot become XA later. */
+    /** Parsing the values takes the server a third of the time. */
+    @Override
+    public PreparedStatement prepareForBulk(Connection connection, String insert) throws SQLException {
+        Optional<PreparedStatement> parsedOnce = connection.getClass().getName().equals("org.mariadb.jdbc.Connection")
+                ? MariaDbStatements.prepareOnServer(connection, insert)
+                : Optional.empty();
+        return parsedOnce.isPresent() ? parsedOnce.get() : connection.prepareStatement(insert);
+    }
+
+    /** Every transaction that may come to be prepared starts as XA, because an open one cannot become XA later. */
     @Override
     public void begin(Connection connection, String id, boolean readOnly) throws SQLException {
-        Jdbc.execute(
-                connection,
-                id.isEmpty() ? "START TRANSACTION" + (readOnly ? " READ ONLY" : "") : "XA START '" + id + "'");
+        if (id.isEmpty() && !readOnly) {
+            // A deadlock ends START TRANSACTION, and the rest of a batch that is under way would then commit by itself.
+            connection.setAutoCommit(false);
+        } else {
+            Jdbc.execute(connection, id.isEmpty() ? "START TRANSACTION READ ONLY" : "XA START '" + id + "'");
+        }
     }
 
     @Override
     public void commit(Connection connection, String id) throws SQLException {
         if (!id.isEmpty()) {
             Jdbc.execute(connection, "XA END '" + id + "'");
+            Jdbc.execute(connection, "XA COMMIT '" + id + "' ONE PHASE");
+        } else if (connection.getAutoCommit()) {
+            Jdbc.execute(connection, "COMMIT");
+        } else {
+            // That commits too.
+            connection.setAutoCommit(true);
         }
-        Jdbc.execute(connection, id.isEmpty() ? "COMMIT" : "XA COMMIT '" + id + "' ONE PHASE");
     }
 
     @Override
@@ -187,6 +204,9 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
             Jdbc.attempt("end a transaction", () -> Jdbc.execute(connection, "XA END '" + id + "'"));
         }
         Jdbc.execute(connection, id.isEmpty() ? "ROLLBACK" : "XA ROLLBACK '" + id + "'");
+        if (!connection.getAutoCommit()) {
+            connection.setAutoCommit(true);
+        }
     }
 
     @Override

@@ -21,11 +21,11 @@ abstract class MySqlValues implements Database {
     @Override
     public void bind(PreparedStatement statement, int index, Bound bound) throws SQLException {
         Object value = bound.value();
-        if (value instanceof Long
-                || value instanceof BigDecimal
-                || value instanceof Double
-                || value instanceof byte[]
-                || value == null) {
+        if (value instanceof Long whole) {
+            statement.setLong(index, whole);
+        } else if (value instanceof BigDecimal number) {
+            statement.setBigDecimal(index, number);
+        } else if (value instanceof Double || value instanceof byte[] || value == null) {
             statement.setObject(index, value);
         } else if (value instanceof Float real) {
             statement.setDouble(index, real);
@@ -43,12 +43,13 @@ abstract class MySqlValues implements Database {
 
     @Override
     public ColumnReader reader(ResultSetMetaData columns, int column, SqlType wanted) throws SQLException {
-        return switch (columns.getColumnType(column)) {
+        int type = columns.getColumnType(column);
+        return switch (type) {
             // The drivers report TINYINT(1) as a boolean, though it can hold 25.
             case Types.BOOLEAN, Types.BIT -> wanted.is(Kind.BYTES) ? ColumnReader.BYTES : ColumnReader.LONG;
             case Types.BIGINT -> columns.isSigned(column) ? ColumnReader.LONG : ColumnReader.DECIMAL;
             case Types.DATE, Types.TIME, Types.TIMESTAMP -> ColumnReader.TEXT;
-            default -> ColumnReader.standard(columns.getColumnType(column));
+            default -> ColumnReader.standard(type);
         };
     }
 

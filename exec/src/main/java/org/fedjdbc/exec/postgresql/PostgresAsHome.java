@@ -265,7 +265,7 @@ public final class PostgresAsHome extends PostgresValues implements Home {
     }
 
     @Override
-    public boolean convertsPlainly(Kind kind) {
+    public boolean convertsPlainly(Kind kind, boolean withCalendar) {
         return true;
     }
 

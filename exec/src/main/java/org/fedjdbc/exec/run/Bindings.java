@@ -29,6 +29,10 @@ final class Bindings {
         lookups.put(lookup, new Bound(value, lookup.type()));
     }
 
+    boolean hasLookups() {
+        return !lookups.isEmpty();
+    }
+
     /** Binds every slot that stands for values. Throws {@link NotPushable} if a list cannot be sent. */
     Sql fill(Sql sql) {
         return sql.fill(slot -> slot instanceof Slot.PerList list

@@ -34,6 +34,7 @@ import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.meaning.Arguments;
 import org.fedjdbc.rewrite.meaning.Rows;
+import org.fedjdbc.rewrite.plan.Fold;
 import org.fedjdbc.rewrite.plan.Fragment;
 import org.fedjdbc.rewrite.plan.KeyFilter;
 import org.fedjdbc.rewrite.plan.Lookup;
@@ -63,7 +64,8 @@ final class PlanRun implements AutoCloseable {
     private final Execution execution;
     private final Plan plan;
     private final Bindings bindings;
-    private final IdentityHashMap<KeyFilter, Keys> keys = new IdentityHashMap<>();
+    private final Folding folding;
+    private final IdentityHashMap<KeyFilter, Keys> keys = new IdentityHashMap<>(2);
     private final Map<Fragment, Fetched> fetched = new ConcurrentHashMap<>();
     private final AtomicLong allowance = RowBuffer.newAllowance();
     private Map<Slot, Sql> scratch = Map.of();
@@ -76,6 +78,7 @@ final class PlanRun implements AutoCloseable {
         this.execution = request.execution();
         this.plan = plan;
         this.bindings = new Bindings(arguments);
+        this.folding = new Folding(plan.folds(), request.statement().home());
     }
 
     void nameScratchTables(Map<Slot, Sql> names) {
@@ -168,18 +171,21 @@ final class PlanRun implements AutoCloseable {
             }
         }));
         if (byServer.size() > 1) {
-            session.transaction().settle();
             boolean inTransaction = session.transaction().isOpen();
+            if (inTransaction) {
+                session.transaction().settle();
+            }
             Together.run(tasks, () -> {
                 keys.values().forEach(Keys::giveUp);
                 // A cancel could end a remote transaction that must go on.
                 execution.abandon(!inTransaction);
             });
-            return;
+        } else {
+            for (Jdbc.Action task : tasks) {
+                task.run();
+            }
         }
-        for (Jdbc.Action task : tasks) {
-            task.run();
-        }
+        folding.apply(session.home().roomForLookups());
     }
 
     private void probe() throws SQLException {
@@ -241,6 +247,7 @@ final class PlanRun implements AutoCloseable {
         takers.keySet().forEach(Keys::complete);
         Duration time = Duration.ofNanos(System.nanoTime() - start);
         fetched.put(fragment, new Fetched(buffer, query.sql(), time, guards));
+        folding.add(fragment, buffer);
     }
 
     RemoteCursor stream(Fragment fragment) throws SQLException {
@@ -255,17 +262,23 @@ final class PlanRun implements AutoCloseable {
             throws SQLException {
         HomeDialect home = request.statement().home();
         // A slot comes twice if it also rules out files.
-        IdentityHashMap<Slot, Sql> filled = new IdentityHashMap<>();
-        Sql sql = fragment.sql()
-                .fill(each -> filled.computeIfAbsent(each, slot -> {
-                    if (slot instanceof Lookup lookup && lookup.changed() != null) {
-                        guards.add(bindings.fill(lookup.changed().apply(Sql.slot(lookup))));
-                    }
-                    return slot instanceof KeyFilter filter ? keyFilter(filter, home, guards) : Sql.slot(slot);
-                }));
+        IdentityHashMap<Slot, Sql> filled = new IdentityHashMap<>(2);
+        Sql sql = keys.isEmpty() && !bindings.hasLookups()
+                ? fragment.sql()
+                : fragment.sql()
+                        .fill(each -> filled.computeIfAbsent(each, slot -> {
+                            if (slot instanceof Lookup lookup && lookup.changed() != null) {
+                                guards.add(bindings.fill(lookup.changed().apply(Sql.slot(lookup))));
+                            }
+                            return slot instanceof KeyFilter filter ? keyFilter(filter, home, guards) : Sql.slot(slot);
+                        }));
         Need need = snapshot || severalOnServer ? Need.SNAPSHOT : fragment.few() ? Need.READ : Need.CURSOR;
+        return new RemoteQuery(bind(sql), fragment.outputs(), need, fragment.few() ? 0 : fetchSize(fragment), maxRows);
+    }
+
+    private int fetchSize(Fragment fragment) throws SQLException {
         Remote remote = session.remote(fragment.server()).remote();
-        int fetchSize = fragment.tables().stream()
+        return fragment.tables().stream()
                 .mapToInt(table -> table.declaration()
                         .options()
                         .number("fetch_size")
@@ -274,7 +287,6 @@ final class PlanRun implements AutoCloseable {
                         .orElseGet(() -> remote.fetchSize(table.declaration())))
                 .min()
                 .orElse(1);
-        return new RemoteQuery(bind(sql), fragment.outputs(), need, fragment.few() ? 0 : fetchSize, maxRows);
     }
 
     Sql bind(Sql sql) throws Setback {
@@ -308,8 +320,11 @@ final class PlanRun implements AutoCloseable {
     /** Ships what the home's text needs, and returns that text. */
     Sql ship(Sql home) throws SQLException {
         IdentityHashMap<Slot, Sql> relations = new IdentityHashMap<>();
+
         for (Slot slot : home.slots()) {
-            if (slot instanceof Fragment fragment) {
+            if (slot instanceof Fold.AtHome fold) {
+                relations.put(slot, bindings.fill(folding.condition(fold)));
+            } else if (slot instanceof Fragment fragment) {
                 Fetched rows = requireNonNull(fetched.get(fragment));
                 Shipment.Use use = fragment.rescanned() ? Shipment.Use.RESCANNED : Shipment.Use.QUERIED;
                 relations.put(
@@ -318,7 +333,7 @@ final class PlanRun implements AutoCloseable {
                                 .ship(
                                         new Shipment(
                                                 fragment.outputs(),
-                                                rows.rows(),
+                                                folding.rows(fragment),
                                                 rows.guards().stream()
                                                         .flatMap(missed ->
                                                                 request.statement().home().failIfAny(missed).stream())
@@ -363,6 +378,7 @@ final class PlanRun implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         handOverCleanup().run();
+        folding.close();
         for (Fetched rows : fetched.values()) {
             rows.rows().close();
         }

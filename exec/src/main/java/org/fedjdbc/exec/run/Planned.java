@@ -13,6 +13,7 @@ import org.fedjdbc.rewrite.Planner;
 import org.fedjdbc.rewrite.meaning.Arguments;
 import org.fedjdbc.rewrite.plan.Plan;
 import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Planned(
         Plan plan,
+        List<Slot> prerequisites,
         List<Arguments.Assumption> assumptions,
         @Nullable Description description) {
     static List<Arguments.Given> arguments(Session session, Request request) throws SQLException {
@@ -37,7 +39,7 @@ record Planned(
         List<Object> signature = new ArrayList<>(2 * given.size() + 1);
         signature.add(request.keys().wanted());
         // An imported table may have been described anew.
-        signature.addAll(request.statement().mentions().values());
+        signature.add(request.statement().mentioned());
         for (int i = 0; i < given.size(); i++) {
             signature.add(given.get(i).type());
             signature.add(request.parameters().get(i).signature());
@@ -54,8 +56,8 @@ record Planned(
     static Planned of(Session session, Request request, List<Arguments.Given> given, Ambition ambition)
             throws SQLException {
         Knowledge.PlanKey key = key(request, given, ambition);
-        for (Planned cached : session.knowledge().plans(key, Planned.class)) {
-            if (cached.assumptions.stream().allMatch(assumption -> assumption.holds(given))) {
+        for (Object variant : session.knowledge().plans(key)) {
+            if (variant instanceof Planned cached && Arguments.satisfy(given, cached.assumptions)) {
                 noteReuse(session, request);
                 return cached;
             }
@@ -66,7 +68,7 @@ record Planned(
                 .map(seen -> seen.with(planner.provenance(), request.statement().home()))
                 .orElse(null);
         Plan plan = planner.plan(ambition);
-        Planned planned = new Planned(plan, arguments.assumptions(), description);
+        Planned planned = new Planned(plan, plan.prerequisites(), arguments.assumptions(), description);
         session.knowledge().remember(key, planned);
         return planned;
     }

@@ -42,7 +42,7 @@ final class Reads {
         List<Arguments.Given> arguments = Planned.arguments(session, request);
         return retreating(request, ambition(session, request), ambition -> {
             Planned planned = Planned.of(session, request, arguments, ambition);
-            List<Slot> prerequisites = planned.plan().prerequisites();
+            List<Slot> prerequisites = planned.prerequisites();
             Jdbc.Work<Outcome> work = () -> {
                 try (PlanRun run = new PlanRun(session, request, arguments, planned.plan())) {
                     run.lookUp(prerequisites, nested);
@@ -72,9 +72,10 @@ final class Reads {
     }
 
     static boolean asksHome(List<Slot> prerequisites) {
-        return prerequisites.stream()
-                .anyMatch(slot -> slot instanceof Lookup
-                        || (slot instanceof KeyFilter filter && filter.source() instanceof KeyFilter.Probe));
+        return !prerequisites.isEmpty()
+                && prerequisites.stream()
+                        .anyMatch(slot -> slot instanceof Lookup
+                                || (slot instanceof KeyFilter filter && filter.source() instanceof KeyFilter.Probe));
     }
 
     @FunctionalInterface

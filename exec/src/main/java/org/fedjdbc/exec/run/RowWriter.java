@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -40,7 +39,13 @@ final class RowWriter {
     static final Object SERVER_DEFAULT = new Object();
 
     private static final int BATCH_ROWS = 1000;
+    private static final int STATEMENT_ROWS = 250;
+    private static final int INSERTED_ROWS = 20 * STATEMENT_ROWS;
     private static final long BATCH_BYTES = 1 << 20;
+
+    private record Storing(RemoteTable.RemoteColumn actual, UnaryOperator<Object> conversion) {}
+
+    private record Template(List<Integer> columns, int rows, Sql insert) {}
 
     private final Session session;
     private final RemoteSession remote;
@@ -50,8 +55,9 @@ final class RowWriter {
     private final RowBuffer returned;
     private final int identity;
     private final boolean nullGenerates;
-    private final Map<Integer, UnaryOperator<Object>> storing = new HashMap<>();
+    private final @Nullable Storing[] storing;
     private boolean generatedAny;
+    private @Nullable Template last;
 
     /** @param wanted the columns to bring back of each inserted or updated row; none for no rows */
     RowWriter(Session session, Destination destination, Execution execution, List<Integer> wanted, RowBuffer returned)
@@ -62,13 +68,15 @@ final class RowWriter {
         this.execution = execution;
         this.wanted = wanted;
         this.returned = returned;
+        this.storing = new Storing[destination.width()];
         this.identity = destination.identity().orElse(-1);
         this.nullGenerates = destination.home().has(HomeDialect.Trait.NULL_GENERATES_KEY);
     }
 
     /** A value of the declared type as the server's column takes it. The server must not be left to round it. */
     Bound store(@Nullable Object value, int column) throws SQLException {
-        RemoteTable.RemoteColumn actual = destination.actual(column);
+        Storing into = storing(column);
+        RemoteTable.RemoteColumn actual = into.actual();
         Table.Field field = destination.field(column);
         if (value == null && (field.declaration().notNull() || !actual.nullable())) {
             throw new RemoteFailure(
@@ -83,13 +91,7 @@ final class RowWriter {
                     false);
         }
         try {
-            return new Bound(
-                    value == null
-                            ? null
-                            : storing.computeIfAbsent(
-                                            column, absent -> remote.remote().storing(actual))
-                                    .apply(value),
-                    actual.type());
+            return new Bound(value == null ? null : into.conversion().apply(value), actual.type());
         } catch (Unfit e) {
             Kind kind = actual.type().kind();
             throw new RemoteFailure(
@@ -103,30 +105,37 @@ final class RowWriter {
         }
     }
 
-    /** @param rows each with a value or {@link #SERVER_DEFAULT} for every column */
-    void insert(RowSource rows) throws SQLException {
-        if (destination.dialect().holdsFiles()) {
-            append(rows);
-            return;
+    private Storing storing(int column) {
+        Storing known = storing[column];
+        if (known == null) {
+            known = new Storing(destination.actual(column), remote.remote().storing(destination.actual(column)));
+            storing[column] = known;
         }
+        return known;
+    }
+
+    /**
+     * Returns the number of rows.
+     *
+     * @param rows each with a value or {@link #SERVER_DEFAULT} for every column
+     */
+    long insert(RowSource rows) throws SQLException {
+        if (destination.dialect().holdsFiles()) {
+            return append(rows);
+        }
+        long total = 0;
         List<Integer> columns = List.of();
         List<Bound> values = new ArrayList<>();
         int count = 0;
         long bytes = 0;
-        for (Object[] row = rows.next(); row != null; row = rows.next()) {
+        for (Object[] row = rows.next(); row != null; row = rows.next(), total++) {
             List<Integer> given = given(row);
             // The first generated key is what MySQL's LAST_INSERT_ID() must report.
             boolean firstKey = nullGenerates && identity >= 0 && !generatedAny && !given.contains(identity);
             boolean alone = firstKey
                     || given.isEmpty()
                     || (!wanted.isEmpty() && !destination.dialect().can(RemoteDialect.Ability.INSERT_RETURNING));
-            if (count > 0
-                    && (alone
-                            || !given.equals(columns)
-                            || count == BATCH_ROWS
-                            || bytes > BATCH_BYTES
-                            || values.size() + given.size()
-                                    > destination.dialect().maxValues() / 4)) {
+            if (count > 0 && (alone || !given.equals(columns) || count == INSERTED_ROWS || bytes > BATCH_BYTES)) {
                 insertMany(columns, count, values);
                 values = new ArrayList<>();
                 count = 0;
@@ -147,10 +156,11 @@ final class RowWriter {
         if (count > 0) {
             insertMany(columns, count, values);
         }
+        return total;
     }
 
-    /** Files have no defaults, and store each value as it is. Returns the number of rows. */
-    long append(RowSource rows) throws SQLException {
+    /** Files have no defaults, and store each value as it is. */
+    private long append(RowSource rows) throws SQLException {
         long start = System.nanoTime();
         long count = 0;
         Object[] row = rows.next();
@@ -204,23 +214,42 @@ final class RowWriter {
         return given;
     }
 
+    /** Statements of one size go as a batch, so that the server parses once and never waits for the next. */
     private void insertMany(List<Integer> columns, int count, List<Bound> values) throws SQLException {
-        if (!destination.dialect().can(RemoteDialect.Ability.MANY_ROWS)) {
-            Sql one = destination.insert(columns, 1);
-            RemoteUpdate.run(
-                    remote,
-                    Need.WRITE,
-                    IntStream.range(0, count)
-                            .mapToObj(row -> fill(one, values.subList(row * columns.size(), values.size())))
-                            .toList(),
-                    execution);
-        } else if (wanted.isEmpty()) {
-            RemoteUpdate.run(remote, Need.WRITE, List.of(fill(destination.insert(columns, count), values)), execution);
-        } else {
-            for (Object[] row : query(returning(fill(destination.insert(columns, count), values), wanted), wanted)) {
-                returned.add(row);
+        int width = columns.size();
+        int size = destination.dialect().can(RemoteDialect.Ability.MANY_ROWS)
+                ? Math.max(
+                        1,
+                        Math.min(
+                                wanted.isEmpty() ? STATEMENT_ROWS : BATCH_ROWS,
+                                destination.dialect().maxValues() / 4 / width))
+                : 1;
+        List<Sql> inserts = new ArrayList<>();
+        for (int first = 0; first < count; first += size) {
+            int rows = Math.min(size, count - first);
+            inserts.add(template(columns, rows).with(values.subList(first * width, (first + rows) * width)));
+        }
+        if (!wanted.isEmpty()) {
+            for (Sql insert : inserts) {
+                for (Object[] row : query(returning(insert, wanted), wanted)) {
+                    returned.add(row);
+                }
+            }
+            return;
+        }
+        for (List<Sql> alike :
+                List.of(inserts.subList(0, count / size), inserts.subList(count / size, inserts.size()))) {
+            if (!alike.isEmpty()) {
+                RemoteUpdate.insert(remote, alike, execution);
             }
         }
+    }
+
+    private Sql template(List<Integer> columns, int rows) {
+        if (last == null || last.rows() != rows || !last.columns().equals(columns)) {
+            last = new Template(columns, rows, destination.insert(columns, rows));
+        }
+        return last.insert();
     }
 
     private Sql returning(Sql insert, List<Integer> columns) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -77,8 +78,8 @@ final class Writes implements AutoCloseable {
                 && (request.statement().write().orElse(null) instanceof Write.Insert
                         || !request.statement().home().has(HomeDialect.Trait.NULL_GENERATES_KEY));
         Knowledge.PlanKey key = Planned.key(request, given, ambition);
-        for (Cached cached : session.knowledge().plans(key, Cached.class)) {
-            if (cached.assumptions().stream().allMatch(assumption -> assumption.holds(given))) {
+        for (Object variant : session.knowledge().plans(key)) {
+            if (variant instanceof Cached cached && Arguments.satisfy(given, cached.assumptions())) {
                 Planned.noteReuse(session, request);
                 return cached.plan();
             }
@@ -239,17 +240,19 @@ final class Writes implements AutoCloseable {
         Destination destination = plan.destination();
         RowWriter writer = target(destination, null, null, true).writer();
         flushRows();
+        flushStatements();
         Jdbc.Work<Long> copy = () -> {
             try (HomeCursor source =
                     new HomeCursor(session, entry, plan.query(), destination.outputs(plan.columns()))) {
                 int[] columns =
                         plan.columns().stream().mapToInt(Integer::intValue).toArray();
-                return writer.append(() -> {
+                return writer.insert(() -> {
                     Object[] values = source.next();
                     if (values == null) {
                         return null;
                     }
                     @Nullable Object[] row = new Object[destination.width()];
+                    Arrays.fill(row, RowWriter.SERVER_DEFAULT);
                     for (int i = 0; i < columns.length; i++) {
                         row[columns[i]] = values[i];
                     }

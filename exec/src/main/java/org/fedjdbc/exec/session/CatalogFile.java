@@ -55,11 +55,15 @@ final class CatalogFile {
     /** A file that was changed more recently than this may be only half written. */
     private static final long QUIET_MILLIS = 20;
 
+    private static final long NANOS_PER_LOOK = 1_000_000;
+    private static final long LOOKS_IN_A_BURST = 1000;
+
     private final String location;
     private final @Nullable Path path;
     private volatile @Nullable Version latest;
     private volatile @Nullable Source good;
     private @Nullable Version reported;
+    private volatile long looksSpentUntil = System.nanoTime() - LOOKS_IN_A_BURST * NANOS_PER_LOOK;
 
     private CatalogFile(String location, @Nullable Path path) {
         this.location = location;
@@ -81,6 +85,18 @@ final class CatalogFile {
     Version latest() {
         Version known = latest;
         return known != null && isCurrent(known) ? known : reread();
+    }
+
+    /** The same, but under a flood of statements up to a millisecond old, since a look costs as much as the rest of the driver. */
+    Version recent() {
+        Version known = latest;
+        long now = System.nanoTime();
+        long unspent = now - looksSpentUntil;
+        if (known != null && unspent < NANOS_PER_LOOK) {
+            return known;
+        }
+        looksSpentUntil = now - Math.min(unspent, LOOKS_IN_A_BURST * NANOS_PER_LOOK) + NANOS_PER_LOOK;
+        return latest();
     }
 
     private boolean isCurrent(Version version) {

@@ -6,7 +6,7 @@ import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Future;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Home;
@@ -28,7 +28,7 @@ public final class Execution {
     private static final int REPEATS_BEFORE_ABORT = 4;
 
     private Duration timeout;
-    private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
+    private final Set<Watch> watches = new CopyOnWriteArraySet<>();
     private volatile @Nullable Stop stop;
     private @Nullable Future<?> timer;
     private int retries;

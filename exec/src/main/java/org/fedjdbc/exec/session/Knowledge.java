@@ -1,5 +1,7 @@
 package org.fedjdbc.exec.session;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.sql.Connection;
@@ -78,19 +80,14 @@ public final class Knowledge {
     }
 
     /** The plans for a statement, which differ in what they assume of its parameters' values. */
-    public <P> List<P> plans(PlanKey key, Class<P> type) {
-        List<?> variants = plans.getIfPresent(key);
-        return variants == null
-                ? List.of()
-                : variants.stream().filter(type::isInstance).map(type::cast).toList();
+    public List<?> plans(PlanKey key) {
+        return requireNonNullElse(plans.getIfPresent(key), List.of());
     }
 
     public void remember(PlanKey key, Object plan) {
         plans.put(
                 key,
-                Stream.concat(Stream.of(plan), plans(key, Object.class).stream())
-                        .limit(8)
-                        .toList());
+                Stream.concat(Stream.of(plan), plans(key).stream()).limit(8).toList());
     }
 
     /** The loader runs outside any lock, since it waits on a database. */

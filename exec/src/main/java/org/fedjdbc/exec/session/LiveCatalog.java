@@ -35,8 +35,7 @@ public final class LiveCatalog {
         if (session.transaction().isUnderWay()) {
             return;
         }
-        CatalogFile.Version latest = file.latest();
-
+        CatalogFile.Version latest = file.recent();
         if (!latest.hasSameContent(seen)) {
             // Asking the home about the catalog would start the transaction that such a statement is to set up.
             if (session.commands(sql).stream()

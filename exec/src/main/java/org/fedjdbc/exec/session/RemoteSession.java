@@ -4,8 +4,6 @@ import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.fedjdbc.catalog.Server;
@@ -32,6 +30,10 @@ public final class RemoteSession {
         WRITE,
         /** One of several writes that succeed or fail together. */
         WRITES;
+
+        Need atLeast(Need other) {
+            return compareTo(other) >= 0 ? this : other;
+        }
 
         boolean holds() {
             return compareTo(LOCK) >= 0;
@@ -120,7 +122,7 @@ public final class RemoteSession {
                     throw overtaken();
                 }
                 replaying = false;
-                enter(connection, need == Need.NOTHING ? need : Collections.max(List.of(need, intended)));
+                enter(connection, need == Need.NOTHING ? need : need.atLeast(intended));
                 T result = work.run(connection);
                 Optional.ofNullable(again.apply(result)).ifPresent(entry -> transaction.record(entry, bytes));
                 return result;
@@ -489,7 +491,7 @@ public final class RemoteSession {
 
     /** Says what the current statement will come to need, so that its first step starts the right transaction. */
     public void intend(Need need) {
-        intended = Collections.max(List.of(intended, need));
+        intended = intended.atLeast(need);
     }
 
     /** Ends the connection in an orderly way if it can, so that the server knows at once. */

@@ -29,6 +29,31 @@ public final class RemoteUpdate {
      */
     public static long[] run(RemoteSession session, RemoteSession.Need need, List<Sql> statements, Execution execution)
             throws SQLException {
+        return run(session, need, statements, Connection::prepareStatement, execution);
+    }
+
+    /** The same for INSERTs of nothing but bound values. */
+    public static void insert(RemoteSession session, List<Sql> statements, Execution execution) throws SQLException {
+        run(
+                session,
+                RemoteSession.Need.WRITE,
+                statements,
+                statements.size() > 1 ? session.remote()::prepareForBulk : Connection::prepareStatement,
+                execution);
+    }
+
+    @FunctionalInterface
+    private interface Preparing {
+        PreparedStatement prepare(Connection connection, String sql) throws SQLException;
+    }
+
+    private static long[] run(
+            RemoteSession session,
+            RemoteSession.Need need,
+            List<Sql> statements,
+            Preparing preparing,
+            Execution execution)
+            throws SQLException {
         long bytes = session.session().transaction().isOpen()
                 ? statements.stream().mapToLong(RemoteQuery::weigh).sum()
                 : 0;
@@ -36,9 +61,10 @@ public final class RemoteUpdate {
         long[] counts = session.perform(
                 execution,
                 need,
-                connection -> execute(session.remote(), connection, statements, execution),
+                connection -> execute(session.remote(), connection, statements, preparing, execution),
                 first -> connection -> Arrays.equals(
-                        first, execute(session.remote(), connection, statements, new Execution(Duration.ZERO))),
+                        first,
+                        execute(session.remote(), connection, statements, preparing, new Execution(Duration.ZERO))),
                 bytes);
         session.counters()
                 .changed(statements.get(0), counts.length, LongStream.of(counts).sum(), start);
@@ -64,12 +90,13 @@ public final class RemoteUpdate {
                 0);
     }
 
-    private static long[] execute(Remote remote, Connection connection, List<Sql> statements, Execution execution)
+    private static long[] execute(
+            Remote remote, Connection connection, List<Sql> statements, Preparing preparing, Execution execution)
             throws SQLException {
         boolean batched = statements.size() > 1 && remote.countsBatches();
         long[] counts = new long[statements.size()];
         try (PreparedStatement statement =
-                        connection.prepareStatement(statements.get(0).toString());
+                        preparing.prepare(connection, statements.get(0).toString());
                 Execution.Watch watch = execution.watch(statement, connection)) {
             for (int i = 0; i < counts.length; i++) {
                 remote.bind(statement, statements.get(i));

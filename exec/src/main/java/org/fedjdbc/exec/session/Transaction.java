@@ -98,10 +98,8 @@ public final class Transaction {
 
     /** Asks the home now what other threads would otherwise ask it while it is busy. */
     public void settle() throws SQLException {
-        if (isOpen()) {
-            isolation();
-            isReadOnly();
-        }
+        isolation();
+        isReadOnly();
     }
 
     /** After the application has changed the connection's level or mode. */

@@ -1,10 +1,8 @@
 package org.fedjdbc.exec.value;
 
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -17,18 +15,28 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that stay in memory while a shared allowance lasts, and go to a private temporary file after that. */
+/**
+ * Rows that are kept to be read again. After the first few they are packed into pages, which stay in memory while a
+ * shared allowance lasts and go to a private temporary file after that.
+ */
 public final class RowBuffer implements AutoCloseable {
     /** What the buffers of one statement may hold in memory together. */
     private static final long ALLOWANCE = 16 << 20;
 
+    private static final int PAGE_BYTES = 1 << 16;
     private static final int OVERHEAD_PER_VALUE = 32;
+
+    @FunctionalInterface
+    private interface Page {
+        ByteBuffer load() throws SQLException;
+    }
 
     private final int width;
     private final AtomicLong allowance;
-    private final List<@Nullable Object[]> inMemory = new ArrayList<>();
+    private final List<@Nullable Object[]> unpacked = new ArrayList<>();
+    private final List<Page> pages = new ArrayList<>();
+    private @Nullable ByteBuffer filling;
     private @Nullable FileChannel file;
-    private @Nullable DataOutputStream spill;
     private long rows;
     private long bytes;
 
@@ -43,7 +51,7 @@ public final class RowBuffer implements AutoCloseable {
 
     public static RowBuffer of(int width, List<@Nullable Object[]> rows) {
         RowBuffer buffer = new RowBuffer(width, new AtomicLong());
-        buffer.inMemory.addAll(rows);
+        buffer.unpacked.addAll(rows);
         buffer.rows = rows.size();
         buffer.bytes = rows.stream().mapToLong(RowBuffer::weigh).sum();
         return buffer;
@@ -61,25 +69,53 @@ public final class RowBuffer implements AutoCloseable {
     }
 
     public void add(@Nullable Object[] row) throws SQLException {
-        long size = weigh(row);
         rows++;
-        bytes += size;
-        if (spill == null && allowance.addAndGet(-size - (long) OVERHEAD_PER_VALUE * (width + 1)) > 0) {
-            inMemory.add(row);
+        bytes += weigh(row);
+        if (bytes + rows * OVERHEAD_PER_VALUE * width < PAGE_BYTES) {
+            unpacked.add(row);
+            return;
+        }
+        ByteBuffer page = filling != null ? filling : ByteBuffer.allocate(PAGE_BYTES);
+        for (Object value : row) {
+            page = RowCodec.write(page, value);
+        }
+        filling = page;
+        if (page.position() > PAGE_BYTES * 7 / 8) {
+            filling = null;
+            keep(page.flip());
+        }
+    }
+
+    private void keep(ByteBuffer page) throws SQLException {
+        if (allowance.addAndGet(-page.capacity()) > 0) {
+            pages.add(page::duplicate);
             return;
         }
         try {
-            if (spill == null) {
+            if (file == null) {
                 file = FileChannel.open(
                         Files.createTempFile("fedjdbc", ".rows"),
                         StandardOpenOption.READ,
                         StandardOpenOption.WRITE,
                         StandardOpenOption.DELETE_ON_CLOSE);
-                spill = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), 1 << 16));
             }
-            for (Object value : row) {
-                RowCodec.write(spill, value);
+            FileChannel spill = file;
+            long start = spill.size();
+            int length = page.limit();
+            while (page.hasRemaining()) {
+                spill.write(page, start + page.position());
             }
+            pages.add(() -> load(spill, start, length));
+        } catch (IOException e) {
+            throw scratchFailed(e);
+        }
+    }
+
+    private static ByteBuffer load(FileChannel spill, long start, int length) throws SQLException {
+        try {
+            byte[] page = new byte[length];
+            new DataInputStream(Channels.newInputStream(spill.position(start))).readFully(page);
+            return ByteBuffer.wrap(page);
         } catch (IOException e) {
             throw scratchFailed(e);
         }
@@ -99,32 +135,36 @@ public final class RowBuffer implements AutoCloseable {
         return bytes;
     }
 
-    /** Reads from the first row. Only the latest reader may be used, and no more rows may be added. */
-    public RowSource read() throws SQLException {
-        Iterator<@Nullable Object[]> first = inMemory.iterator();
-        if (file == null || spill == null) {
-            return () -> first.hasNext() ? first.next() : null;
+    /** Reads from the first row. No more rows may be added meanwhile. */
+    public RowSource read() {
+        if (filling != null) {
+            pages.add(filling.flip()::duplicate);
+            filling = null;
         }
-        DataInputStream in;
-        try {
-            spill.flush();
-            in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0)), 1 << 16));
-        } catch (IOException e) {
-            throw scratchFailed(e);
-        }
-        long[] left = {rows - inMemory.size()};
-        return () -> first.hasNext() ? first.next() : left[0]-- > 0 ? readRow(in) : null;
+        return new Reader();
     }
 
-    private @Nullable Object[] readRow(DataInputStream in) throws SQLException {
-        try {
+    private final class Reader implements RowSource {
+        private final Iterator<@Nullable Object[]> first = unpacked.iterator();
+        private final Iterator<Page> rest = pages.iterator();
+        private ByteBuffer page = ByteBuffer.allocate(0);
+
+        @Override
+        public @Nullable Object @Nullable [] next() throws SQLException {
+            if (first.hasNext()) {
+                return first.next();
+            }
+            if (!page.hasRemaining()) {
+                if (!rest.hasNext()) {
+                    return null;
+                }
+                page = rest.next().load();
+            }
             @Nullable Object[] row = new Object[width];
             for (int i = 0; i < width; i++) {
-                row[i] = RowCodec.read(in);
+                row[i] = RowCodec.read(page);
             }
             return row;
-        } catch (IOException e) {
-            throw scratchFailed(e);
         }
     }
 

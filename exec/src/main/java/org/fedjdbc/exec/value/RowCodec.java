@@ -2,11 +2,8 @@ package org.fedjdbc.exec.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -14,74 +11,82 @@ import java.time.ZoneOffset;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The form of values in a {@link RowBuffer}'s file, which never outlives its statement. */
+/** The form of values in a {@link RowBuffer}'s pages, which never outlive their statement. */
 final class RowCodec {
+    /** The most that a value takes, besides its text or bytes. */
+    private static final int MAX_FIXED = 17;
+
+    private static final int MAX_LONG_DIGITS = 18;
+
     private RowCodec() {}
 
-    static void write(DataOutputStream out, @Nullable Object value) throws IOException {
+    /** Returns the page, or a larger copy if the value did not fit. */
+    static ByteBuffer write(ByteBuffer page, @Nullable Object value) {
+        ByteBuffer out = withRoom(page, MAX_FIXED);
         if (value == null) {
-            out.write('0');
+            return out.put((byte) '0');
         } else if (value instanceof Long whole) {
-            writeLong(out, 'L', whole);
+            return out.put((byte) 'L').putLong(whole);
         } else if (value instanceof String text) {
-            writeBytes(out, 'S', text.getBytes(UTF_8));
+            return writeBytes(out.put((byte) 'S'), text.getBytes(UTF_8));
         } else if (value instanceof BigDecimal number) {
-            writeBytes(out, 'N', number.unscaledValue().toByteArray());
-            out.writeInt(number.scale());
+            return number.precision() <= MAX_LONG_DIGITS
+                    ? out.put((byte) 'n')
+                            .putLong(number.scaleByPowerOfTen(number.scale()).longValue())
+                            .putInt(number.scale())
+                    : writeBytes(out.put((byte) 'N'), number.toString().getBytes(UTF_8));
         } else if (value instanceof Boolean flag) {
-            out.write(flag ? 'T' : 'F');
+            return out.put((byte) (flag ? 'T' : 'F'));
         } else if (value instanceof Double number) {
-            writeLong(out, 'D', Double.doubleToRawLongBits(number));
+            return out.put((byte) 'D').putDouble(number);
         } else if (value instanceof Float number) {
-            writeLong(out, 'R', Float.floatToRawIntBits(number));
+            return out.put((byte) 'R').putFloat(number);
         } else if (value instanceof LocalDate date) {
-            writeLong(out, 'd', date.toEpochDay());
+            return out.put((byte) 'd').putLong(date.toEpochDay());
         } else if (value instanceof LocalDateTime time) {
-            writeLong(out, 't', time.toEpochSecond(ZoneOffset.UTC));
-            out.writeInt(time.getNano());
+            return out.put((byte) 't')
+                    .putLong(time.toEpochSecond(ZoneOffset.UTC))
+                    .putInt(time.getNano());
         } else if (value instanceof Instant instant) {
-            writeLong(out, 'i', instant.getEpochSecond());
-            out.writeInt(instant.getNano());
+            return out.put((byte) 'i').putLong(instant.getEpochSecond()).putInt(instant.getNano());
         } else if (value instanceof UUID id) {
-            writeLong(out, 'U', id.getMostSignificantBits());
-            out.writeLong(id.getLeastSignificantBits());
-        } else {
-            writeBytes(out, 'B', (byte[]) value);
+            return out.put((byte) 'U').putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits());
         }
+        return writeBytes(out.put((byte) 'B'), (byte[]) value);
     }
 
-    static @Nullable Object read(DataInputStream in) throws IOException {
-        return switch (in.readByte()) {
+    static @Nullable Object read(ByteBuffer in) {
+        return switch (in.get()) {
             case '0' -> null;
-            case 'L' -> in.readLong();
+            case 'L' -> in.getLong();
             case 'S' -> new String(readBytes(in), UTF_8);
-            case 'N' -> new BigDecimal(new BigInteger(readBytes(in)), in.readInt());
+            case 'n' -> BigDecimal.valueOf(in.getLong(), in.getInt());
+            case 'N' -> new BigDecimal(new String(readBytes(in), UTF_8));
             case 'T' -> true;
             case 'F' -> false;
-            case 'D' -> Double.longBitsToDouble(in.readLong());
-            case 'R' -> Float.intBitsToFloat((int) in.readLong());
-            case 'd' -> LocalDate.ofEpochDay(in.readLong());
-            case 't' -> LocalDateTime.ofEpochSecond(in.readLong(), in.readInt(), ZoneOffset.UTC);
-            case 'i' -> Instant.ofEpochSecond(in.readLong(), in.readInt());
-            case 'U' -> new UUID(in.readLong(), in.readLong());
+            case 'D' -> in.getDouble();
+            case 'R' -> in.getFloat();
+            case 'd' -> LocalDate.ofEpochDay(in.getLong());
+            case 't' -> LocalDateTime.ofEpochSecond(in.getLong(), in.getInt(), ZoneOffset.UTC);
+            case 'i' -> Instant.ofEpochSecond(in.getLong(), in.getInt());
+            case 'U' -> new UUID(in.getLong(), in.getLong());
             default -> readBytes(in);
         };
     }
 
-    private static void writeLong(DataOutputStream out, char tag, long value) throws IOException {
-        out.write(tag);
-        out.writeLong(value);
+    private static ByteBuffer withRoom(ByteBuffer page, int bytes) {
+        return page.remaining() >= bytes
+                ? page
+                : ByteBuffer.allocate(page.capacity() * 3 / 2 + bytes).put(page.flip());
     }
 
-    private static void writeBytes(DataOutputStream out, char tag, byte[] bytes) throws IOException {
-        out.write(tag);
-        out.writeInt(bytes.length);
-        out.write(bytes);
+    private static ByteBuffer writeBytes(ByteBuffer out, byte[] bytes) {
+        return withRoom(out.putInt(bytes.length), bytes.length).put(bytes);
     }
 
-    private static byte[] readBytes(DataInputStream in) throws IOException {
-        byte[] bytes = new byte[in.readInt()];
-        in.readFully(bytes);
+    private static byte[] readBytes(ByteBuffer in) {
+        byte[] bytes = new byte[in.getInt()];
+        in.get(bytes);
         return bytes;
     }
 }

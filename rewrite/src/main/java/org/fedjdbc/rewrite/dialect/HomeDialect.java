@@ -164,4 +164,9 @@ public interface HomeDialect {
     default String asWritesSee() {
         return "";
     }
+
+    /** The byte at an offset from zero, as a number. Nothing unless that is quicker than the home's own join. */
+    default Optional<Sql> byteAt(byte[] bytes, Sql offset) {
+        return Optional.empty();
+    }
 }

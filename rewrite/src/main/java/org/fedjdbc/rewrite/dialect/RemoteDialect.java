@@ -160,6 +160,11 @@ public interface RemoteDialect {
         return Optional.empty();
     }
 
+    /** Whether NOT EXISTS and EXISTS by a key are quicker than its EXCEPT and INTERSECT. */
+    default boolean prefersProbes() {
+        return false;
+    }
+
     default String setOperator(String standard) {
         return standard;
     }

@@ -18,11 +18,16 @@ public final class Arguments {
         public static final Given NOT_UNDERSTOOD = new Given(SqlType.OTHER, null);
     }
 
-    public record Assumption(int index, Predicate<Object> trait, boolean expected) {
-        public boolean holds(List<Given> values) {
-            Object value = values.get(index).value();
-            return value == null || trait.test(value) == expected;
+    public record Assumption(int index, Predicate<Object> trait, boolean expected) {}
+
+    public static boolean satisfy(List<Given> values, List<Assumption> assumptions) {
+        for (Assumption assumption : assumptions) {
+            Object value = values.get(assumption.index()).value();
+            if (value != null && assumption.trait().test(value) != assumption.expected()) {
+                return false;
+            }
         }
+        return true;
     }
 
     private final List<Given> values;

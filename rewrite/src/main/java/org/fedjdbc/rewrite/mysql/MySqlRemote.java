@@ -52,6 +52,11 @@ public record MySqlRemote(boolean mariadb, int version, Set<String> collations) 
     }
 
     @Override
+    public boolean prefersProbes() {
+        return true;
+    }
+
+    @Override
     public int maxValues() {
         // The drivers write values into the text, so only the packet's size limits them.
         return 200_000;

@@ -19,10 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param notes why things were not pushed down
  */
 public record Plan(
-        @Nullable Sql home, List<Fragment> fragments, boolean reshaped, Set<Kind> computedKinds, List<String> notes) {
+        @Nullable Sql home,
+        List<Fragment> fragments,
+        List<Fold> folds,
+        boolean reshaped,
+        Set<Kind> computedKinds,
+        List<String> notes) {
     /** A plan with nothing to report. */
     public static Plan of(@Nullable Sql home, List<Fragment> fragments) {
-        return new Plan(home, fragments, false, Set.of(), List.of());
+        return new Plan(home, fragments, List.of(), false, Set.of(), List.of());
     }
 
     /** Stands in for a table in text that is checked but never run. */

@@ -222,4 +222,11 @@ public record PostgresHome(
     public String inInsertionOrder() {
         return " ORDER BY fed_sequence";
     }
+
+    @Override
+    public Optional<Sql> byteAt(byte[] bytes, Sql offset) {
+        return Optional.of(Sql.format(
+                "pg_catalog.get_byte({0}, CAST({1} AS integer))",
+                Sql.slot(new Slot.Value(bytes, SqlType.of(Kind.BYTES))), offset));
+    }
 }

@@ -223,6 +223,14 @@ public final class QueryWriter {
                                 .map(operand -> Relation.over(operand).column(i))
                                 .collect(Collectors.toList()),
                         scalars));
+        Block probed = dialect.prefersProbes() ? ProbedSets.of(set, target).orElse(null) : null;
+        if (probed != null) {
+            try {
+                return names.inside(false, () -> query(probed, true));
+            } catch (NotPushable e) {
+                // The set operation itself may still be sent.
+            }
+        }
         boolean comparing = !set.all() || !set.operator().equals("union");
         List<Sql> operands = set.operands().stream()
                 .map(operand -> operand instanceof Block && operand.ordering().isEmpty()

@@ -60,7 +60,8 @@ final class Scans {
     private static Stream<Scan.Test> keys(List<Sql> added, Relation relation, QueryWriter writer) {
         return added.stream()
                 .flatMap(condition -> IntStream.range(0, relation.attributes().size())
-                        .filter(column -> condition.size() == 1
+                        .filter(column -> condition.slots().size() == 1
+                                && condition.toString().equals("?")
                                 && condition.slots().stream()
                                         .anyMatch(slot -> slot instanceof KeyFilter filter
                                                 && filter.subject().equals(writer.nameOf(relation.column(column)))))

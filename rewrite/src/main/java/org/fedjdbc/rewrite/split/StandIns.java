@@ -89,7 +89,7 @@ final class StandIns {
         piece.outputs.putIfAbsent(value, name != null ? name : "fed_c" + (piece.outputs.size() + 1));
     }
 
-    private String reference(Piece piece, Scalar value) {
+    String reference(Piece piece, Scalar value) {
         Scalar output =
                 value instanceof ColumnRef column ? piece.outputFor(column).orElseThrow() : value;
         return piece.alias + "." + home.quote(requireNonNull(piece.outputs.get(output)));

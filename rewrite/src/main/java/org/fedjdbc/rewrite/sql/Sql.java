@@ -1,30 +1,52 @@
 package org.fedjdbc.rewrite.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.Span;
+import org.jspecify.annotations.Nullable;
 
 /** SQL text with slots in it. Values only ever enter as slots, so they cannot be mistaken for SQL. */
 public final class Sql {
-    public static final Sql EMPTY = new Sql(List.of());
+    /** The text before, between and after the slots. A plan and all its runs share it. */
+    private static final class Frame {
+        static final Frame BARE = new Frame(List.of("", ""));
 
-    /** Each is a {@link String} or a {@link Slot}. */
-    private final List<Object> parts;
+        final List<String> texts;
+        private @Nullable String marked;
 
-    private Sql(List<Object> parts) {
-        this.parts = parts;
+        Frame(List<String> texts) {
+            this.texts = texts;
+        }
+
+        String marked() {
+            String known = marked;
+            if (known == null) {
+                known = String.join("?", texts);
+                marked = known;
+            }
+            return known;
+        }
+    }
+
+    public static final Sql EMPTY = text("");
+
+    private final Frame frame;
+    private final List<Slot> slots;
+
+    private Sql(Frame frame, List<Slot> slots) {
+        this.frame = frame;
+        this.slots = slots;
     }
 
     public static Sql text(String text) {
-        return new Sql(List.of(text));
+        return new Sql(new Frame(List.of(text)), List.of());
     }
 
     public static Sql slot(Slot slot) {
-        return new Sql(List.of(slot));
+        return new Sql(Frame.BARE, List.of(slot));
     }
 
     /** Fills {@code {0}}, {@code {1}} and so on in a template that is our own, never the user's. */
@@ -69,41 +91,53 @@ public final class Sql {
         return new Builder().add(this).add(next).build();
     }
 
-    public int size() {
-        return parts.size();
-    }
-
     public List<Slot> slots() {
-        return parts.stream()
-                .filter(Slot.class::isInstance)
-                .map(Slot.class::cast)
-                .toList();
+        return slots;
     }
 
     /** This SQL with each slot replaced. */
     public Sql fill(Function<Slot, Sql> replacement) {
-        Builder sql = new Builder();
-        parts.forEach(part -> sql.add(
-                part instanceof Slot slot
-                        ? replacement.apply(slot instanceof Slot.Composite outer ? outer.fill(replacement) : slot)
-                        : text((String) part)));
+        Sql[] fillings = new Sql[slots.size()];
+        boolean bare = true;
+        for (int i = 0; i < fillings.length; i++) {
+            Slot slot = slots.get(i);
+            fillings[i] = replacement.apply(slot instanceof Slot.Composite outer ? outer.fill(replacement) : slot);
+            bare &= fillings[i].frame == Frame.BARE;
+        }
+        if (bare) {
+            Slot[] others = new Slot[fillings.length];
+            Arrays.setAll(others, i -> fillings[i].slots.get(0));
+            return with(List.of(others));
+        }
+        Builder sql = new Builder().add(frame.texts.get(0));
+        for (int i = 0; i < fillings.length; i++) {
+            sql.add(fillings[i]).add(frame.texts.get(i + 1));
+        }
         return sql.build();
     }
 
+    /** The same text, with these slots in place of its own. */
+    public Sql with(List<? extends Slot> others) {
+        return new Sql(frame, List.copyOf(others));
+    }
+
     public String render(Function<Slot, String> marker) {
-        return parts.stream()
-                .map(part -> part instanceof Slot slot ? marker.apply(slot) : (String) part)
-                .collect(joining());
+        StringBuilder text = new StringBuilder(frame.texts.get(0));
+        for (int i = 0; i < slots.size(); i++) {
+            text.append(marker.apply(slots.get(i))).append(frame.texts.get(i + 1));
+        }
+        return text.toString();
     }
 
     /** The text for JDBC, with {@code ?} for each slot. */
     @Override
     public String toString() {
-        return render(slot -> "?");
+        return frame.marked();
     }
 
     public static final class Builder {
-        private final List<Object> parts = new ArrayList<>();
+        private final List<String> texts = new ArrayList<>();
+        private final List<Slot> slots = new ArrayList<>();
         private final StringBuilder pending = new StringBuilder();
 
         public Builder add(String text) {
@@ -112,15 +146,12 @@ public final class Sql {
         }
 
         public Builder add(Sql sql) {
-            for (Object part : sql.parts) {
-                if (part instanceof String text) {
-                    pending.append(text);
-                } else {
-                    flush();
-                    parts.add(part);
-                }
+            for (int i = 0; i < sql.slots.size(); i++) {
+                texts.add(pending.append(sql.frame.texts.get(i)).toString());
+                slots.add(sql.slots.get(i));
+                pending.setLength(0);
             }
-            return this;
+            return add(sql.frame.texts.get(sql.slots.size()));
         }
 
         /** Adds a clause such as WHERE, unless it would be empty. */
@@ -129,15 +160,9 @@ public final class Sql {
         }
 
         public Sql build() {
-            flush();
-            return new Sql(List.copyOf(parts));
-        }
-
-        private void flush() {
-            if (!pending.isEmpty()) {
-                parts.add(pending.toString());
-                pending.setLength(0);
-            }
+            List<String> all = new ArrayList<>(texts);
+            all.add(pending.toString());
+            return new Sql(new Frame(List.copyOf(all)), List.copyOf(slots));
         }
     }
 }

@@ -17,7 +17,7 @@ import org.fedjdbc.rewrite.syntax.SqlState;
 import org.fedjdbc.rewrite.syntax.Write;
 import org.fedjdbc.rewrite.type.SqlType;
 
-/** The rules for writing to files, which take new rows and nothing else. */
+/** The rules for adding rows without a copy at home, and for files, which take new rows and nothing else. */
 final class Appends {
     private Appends() {}
 
@@ -37,14 +37,19 @@ final class Appends {
      */
     static Optional<WritePlan> streamed(
             Destination destination, Source source, Write.Insert insert, List<Integer> columns, Rows rows) {
-        boolean streams = destination.dialect().holdsFiles()
-                && destination.home().has(HomeDialect.Trait.CURSORS)
+        boolean streams = destination.home().has(HomeDialect.Trait.CURSORS)
+                && !insert.resolvesConflicts()
                 && insert.reading().with().isEmpty()
                 && rows.fields().size() == columns.size()
                 && !columns.contains(-1)
                 && Set.copyOf(columns).size() == columns.size()
                 && destination.allColumns().stream()
                         .allMatch(column -> columns.contains(column) || !destination.hasDeclaredDefault(column))
+                && (destination.dialect().holdsFiles()
+                        || columns.stream()
+                                .allMatch(column -> destination
+                                        .outgoing(column)
+                                        .equals(destination.field(column).type())))
                 && IntStream.range(0, columns.size())
                         .allMatch(i -> isStoredAsItIs(
                                 rows.fields().get(i).value(),

@@ -202,6 +202,7 @@ public final class WritePlanner {
         return new Plan(
                 plan.home(),
                 plan.fragments(),
+                plan.folds(),
                 plan.reshaped(),
                 plan.computedKinds(),
                 Stream.concat(notes.stream(), plan.notes().stream()).toList());
