@@ -22,7 +22,7 @@ final class Heat {
     /** A contender's turn lasts until this has passed, and for one statement at least. */
     private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(30);
 
-    /** A quick workload gets longer warm-ups, for the compiler, and so many times the rounds, against noise. */
+    /** A quick workload gets longer warm-ups, for the compiler, and all but the peers so many times the rounds, against noise. */
     private static final long WARM_UP_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private static final int QUICK_FACTOR = 20;
@@ -47,6 +47,10 @@ final class Heat {
         for (int round = -warmUps; round < measured; round++) {
             // Nobody should always follow a contender that leaves the machine busy.
             Collections.shuffle(order, random);
+            if (round == rounds) {
+                // What the peers leave for the compiler and the collector would drown a difference of microseconds.
+                order.removeIf(Contender::isPeer);
+            }
             long seed = random.nextLong();
             for (Contender contender : List.copyOf(order)) {
                 try {

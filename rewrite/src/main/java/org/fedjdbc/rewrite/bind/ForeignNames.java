@@ -72,10 +72,10 @@ public final class ForeignNames {
 
     /** Never zero, which stands for no word. */
     private static int extend(int hash, char letter) {
-        return (hash * 31 + Character.toLowerCase(letter)) * 2 + 1;
+        return (hash * 31 + (letter < 0x80 ? letter | 0x20 : Character.toLowerCase(letter))) * 2 + 1;
     }
 
     private static boolean isWordPart(char c) {
-        return c == '_' || c >= 0x80 || Character.isLetterOrDigit(c);
+        return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || (c >= '0' && c <= '9') || c >= 0x80;
     }
 }
