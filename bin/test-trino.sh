@@ -39,3 +39,10 @@ start_trino() {
   start_trino_node coordinator "$trino_port" coordinator=true catalog.store=memory "$@"
   export FED_TEST_TRINO_URL="jdbc:trino://127.0.0.1:$trino_port?user=fed"
 }
+
+# A coordinator that runs no task, and one worker, which a test kills.
+start_trino_cluster() {
+  start_trino node-scheduler.include-coordinator=false query.remote-task.max-error-duration=10s
+  start_trino_node worker "$(free_port)" coordinator=false
+  export FED_TEST_TRINO_WORKER=${trino_pids[-1]}
+}

@@ -88,6 +88,22 @@ public record Catalog(
                         .filter(none -> server.wrapper().holdsFiles()));
     }
 
+    /** The server that the option {@code via} names. */
+    public Optional<Server> cluster(Server server) {
+        return server.options()
+                .find("via")
+                .map(via -> servers.stream()
+                        .filter(other -> other.wrapper() == Wrapper.TRINO_FDW
+                                && (other.name().equals(via.value())
+                                        || other.name()
+                                                .equals(new Name(via.value().strip(), false).folded())))
+                        .findFirst()
+                        .orElseThrow(() -> via.location()
+                                .error(
+                                        "Option \"via\" must name a trino_fdw server, and there is no \"%s\" among those."
+                                                .formatted(via.written()))));
+    }
+
     private static int rank(@Nullable Name mapped, String login) {
         if (mapped == null) {
             return 1;

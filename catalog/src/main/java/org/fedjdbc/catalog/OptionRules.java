@@ -153,6 +153,21 @@ final class OptionRules {
         return database().add(TABLE, TEXT, "schema_name");
     }
 
+    static OptionRules trino() {
+        return new OptionRules()
+                .add(SERVER, JDBC_URL, "url")
+                .add(SERVER, TEXT, "host", "catalog", "pushdown_config")
+                .add(SERVER, PORT, "port")
+                .add(SERVER, FLAG, "ssl")
+                .add(SERVER, NUMBER, "via_min_rows")
+                .add(MAPPING, TEXT, "user", "username", "password")
+                .add(TABLE, TEXT, "catalog", "schema_name", "table_name")
+                .add(IMPORT, TEXT, "catalog")
+                .add(IMPORT, FLAG, "import_not_null")
+                .add(COLUMN, TEXT, "column_name")
+                .add(COLUMN, FLAG, "key", "strip_zeros", "nonzero_as_true");
+    }
+
     static OptionRules oss() {
         OptionRules rules = files().add(SERVER, TEXT, "host", "ossendpoint", "bucket", "region")
                 .add(SERVER, OptionFormat.between(1, 3600), "oss_connect_timeout", "oss_speed_time")
@@ -173,7 +188,7 @@ final class OptionRules {
     }
 
     private static OptionRules files() {
-        OptionRules rules = new OptionRules()
+        OptionRules rules = reachableThroughCluster()
                 .add(SERVER, TEXT, "pushdown_config")
                 .add(SERVER, OptionFormat.between(1, 1 << 24), "scratch_mb")
                 .add(SERVER, OptionFormat.between(64, 1 << 24), "memory_mb")
@@ -201,8 +216,12 @@ final class OptionRules {
         return rules;
     }
 
+    private static OptionRules reachableThroughCluster() {
+        return new OptionRules().add(SERVER, TEXT, "via", "via_catalog").add(SERVER, FLAG, "via_snapshot");
+    }
+
     private static OptionRules database() {
-        return new OptionRules()
+        return reachableThroughCluster()
                 .add(SERVER, JDBC_URL, "url")
                 .add(SERVER, TEXT, "pushdown_config")
                 .add(SERVER, NUMBER, "fetch_size")

@@ -8,6 +8,7 @@ public enum Wrapper {
     POSTGRES_FDW,
     ORACLE_FDW,
     JDBC_FDW,
+    TRINO_FDW,
     OSS_FDW,
     FILE_FDW;
 
@@ -22,6 +23,7 @@ public enum Wrapper {
             case POSTGRES_FDW -> OptionRules.postgresql();
             case ORACLE_FDW -> OptionRules.oracle();
             case JDBC_FDW -> OptionRules.jdbc();
+            case TRINO_FDW -> OptionRules.trino();
             case OSS_FDW -> OptionRules.oss();
             case FILE_FDW -> OptionRules.folder();
         };

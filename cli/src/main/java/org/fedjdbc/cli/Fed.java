@@ -22,6 +22,7 @@ import picocli.CommandLine;
             ExplainSubcommand.class,
             CheckCommand.class,
             ImportCommand.class,
+            ExportCommand.class,
             RecoverCommand.class,
             ServeCommand.class
         })

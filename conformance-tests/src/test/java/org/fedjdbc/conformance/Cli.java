@@ -8,11 +8,14 @@ import org.fedjdbc.cli.Fed;
 /** A run of the {@code fed} command. */
 record Cli(int status, String out, String err) {
     static Cli run(Store home, String catalog, String... arguments) {
+        return run(Stream.concat(Stream.of(arguments), Stream.of("--url", home.federatedUrl(catalog)))
+                .toArray(String[]::new));
+    }
+
+    static Cli run(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        String[] all = Stream.concat(Stream.of(arguments), Stream.of("--url", home.federatedUrl(catalog)))
-                .toArray(String[]::new);
-        int status = Fed.run(new PrintWriter(out), new PrintWriter(err), all);
+        int status = Fed.run(new PrintWriter(out), new PrintWriter(err), arguments);
         return new Cli(status, out.toString(), err.toString());
     }
 }

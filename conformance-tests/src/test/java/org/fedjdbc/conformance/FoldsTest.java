@@ -7,10 +7,12 @@ import static org.fedjdbc.conformance.Answer.rows;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fedjdbc.driver.HomeConnection;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -135,7 +137,7 @@ class FoldsTest {
         stage.remote.run("INSERT INTO d SELECT id, concat('a long label ', id % 3) FROM many");
         Store second = Store.create(Engine.POSTGRESQL)
                 .run(
-                        "CREATE TABLE far AS SELECT n % 30000 + 1 AS dim, 1 AS small FROM generate_series(1, 60000) n",
+                        "CREATE TABLE far AS SELECT n % 30000 + 1 AS dim, nullif(n / 30001 + 1, 2) AS small FROM generate_series(1, 60000) n",
                         "ANALYZE far");
         String catalog = stage.catalog(stage.remote) + second.asServer("s")
                 + "CREATE FOREIGN TABLE far (dim int, small int) SERVER s;";
@@ -143,12 +145,23 @@ class FoldsTest {
         try (Relay relay = new Relay(stage.home);
                 Connection connection = stage.home.through(relay).federate(catalog)) {
             Answer.update(connection, "INSERT INTO near SELECT * FROM far");
-            for (String facts : List.of("far", "near")) {
+            HomeConnection counted = connection.unwrap(HomeConnection.class);
+            List<Long> fetched = new ArrayList<>();
+            for (String facts : List.of("far", "far", "near")) {
                 long before = relay.bytesSent();
-                assertThat(rows(connection, "SELECT sum(small) FROM " + facts + " JOIN d ON d.id = dim GROUP BY label"))
-                        .containsExactly("20000", "20000", "20000");
+                long earlier = counted.rowsFetched();
+                assertThat(rows(
+                                connection,
+                                "SELECT sum(small), count(*), count(small), avg(small) = 1 FROM " + facts
+                                        + " JOIN d ON d.id = dim GROUP BY label"))
+                        .hasSize(3)
+                        .allMatch(row -> row.matches("10000\\|20000\\|10000\\|(1|true)"));
                 assertThat(relay.bytesSent() - before).isLessThan(3L * count);
+                fetched.add(counted.rowsFetched() - earlier);
             }
+            assertThat(fetched)
+                    .as("groups of two rows are asked for only once")
+                    .containsExactly(2L * count, 3L * count, (long) count);
         }
     }
 }

@@ -29,7 +29,6 @@ class RandomQueryTest {
     @ParameterizedTest
     @MethodSource("homes")
     void answersAreThoseOfPlainTables(Engine home) throws SQLException {
-        List<String> failures = new ArrayList<>();
         List<Engine> remotes = Engine.remotes(
                 Engine.POSTGRESQL,
                 Engine.MARIADB,
@@ -39,14 +38,26 @@ class RandomQueryTest {
                 Engine.MARIADB,
                 Engine.H2,
                 Engine.FILES);
+        assertThat(differences(
+                        remotes.stream()
+                                .map(remote -> Shop.shared(home, remote))
+                                .toList(),
+                        COUNT))
+                .isEmpty();
+    }
+
+    /** The shops take turns at the queries. */
+    static String differences(List<Shop> shops, int count) throws SQLException {
+        List<String> failures = new ArrayList<>();
         AtomicInteger withRows = new AtomicInteger();
-        for (int round = 0; round < remotes.size(); round++) {
-            Shop shop = Shop.shared(home, remotes.get(round));
+        for (int round = 0; round < shops.size(); round++) {
+            Shop shop = shops.get(round);
+            Engine home = shop.home;
             try (Connection federated = shop.connect();
                     Connection plain = shop.plain.connect()) {
                 for (long seed = SEED + round;
-                        seed < SEED + COUNT && failures.size() < 5 + COUNT / 1000;
-                        seed += remotes.size()) {
+                        seed < SEED + count && failures.size() < 5 + count / 1000;
+                        seed += shops.size()) {
                     Choices choices = new Choices(seed);
                     if (difference(choices, home, federated, plain, withRows) != null) {
                         Choices simplest = choices.shrink(
@@ -58,8 +69,10 @@ class RandomQueryTest {
                 }
             }
         }
-        assertThat(String.join("\n\n", failures)).isEmpty();
-        assertThat(withRows.get()).as("queries that returned rows").isGreaterThan(COUNT / 2);
+        assertThat(!failures.isEmpty() || withRows.get() > count / 2)
+                .as("most queries returned rows")
+                .isTrue();
+        return String.join("\n\n", failures);
     }
 
     private static String difference(

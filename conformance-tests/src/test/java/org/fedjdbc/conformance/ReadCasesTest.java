@@ -34,7 +34,7 @@ class ReadCasesTest {
                 .map(shop -> on(shop, cases));
     }
 
-    private static DynamicNode on(Shop shop, List<CaseFile.Case> cases) {
+    static DynamicNode on(Shop shop, List<CaseFile.Case> cases) {
         try {
             Connection federated = shop.connect();
             Connection plain = shop.plain.connect();
@@ -71,7 +71,7 @@ class ReadCasesTest {
             }
             if (test.fetchLimit().isPresent()
                     && shop.remote != Engine.H2
-                    && !test.flags().contains("not-from-" + shop.remote.family())) {
+                    && !test.flags().contains("not-from-" + shop.family)) {
                 Answer plan = Answer.of(federated, "EXPLAIN ANALYZE " + step.sql(), step.parameters());
                 String text = String.join("\n", plan.rows());
                 assertThat(text).as(plan.message()).containsPattern(FETCHED);

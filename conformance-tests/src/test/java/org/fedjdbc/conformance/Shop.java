@@ -40,12 +40,36 @@ final class Shop {
 
     final Engine home;
     final Engine remote;
+
+    /** The name by which case files choose the way to server {@code a}. */
+    final String family;
+
     final Store plain;
     final Map<String, Store> places = new LinkedHashMap<>();
     final String catalog;
     private final String plainPlaces;
 
+    private Shop(Shop same, String family, String servers) {
+        this.home = same.home;
+        this.remote = same.remote;
+        this.family = family;
+        this.plainPlaces = same.plainPlaces;
+        this.plain = same.plain;
+        places.putAll(same.places);
+        this.catalog = servers
+                + same.catalog
+                        .substring(same.catalog.indexOf("CREATE FOREIGN TABLE"))
+                        // A cluster knows no keys.
+                        .replace(") SERVER a", family.equals("trino") ? ", PRIMARY KEY (id)) SERVER a" : ") SERVER a");
+    }
+
+    /** The same tables, under other definitions of the servers {@code a} and {@code b}. */
+    Shop servedBy(String otherFamily, String servers) {
+        return new Shop(this, otherFamily, servers);
+    }
+
     private Shop(Engine home, Engine remote, BiFunction<Engine, String, Store> stores) {
+        this.family = remote.family();
         this.home = home;
         this.remote = remote;
         // Oracle stores an empty string as NULL, and so must the tables that its own are compared with.
@@ -206,6 +230,6 @@ final class Shop {
 
     @Override
     public String toString() {
-        return home + " over " + remote;
+        return home + " over " + remote + (family.equals(remote.family()) ? "" : " by " + family);
     }
 }

@@ -59,8 +59,7 @@ class FedPreparedStatement extends ParameterSetters {
     }
 
     private void noteEdition(long seen) throws SQLException {
-        // In a failed transaction the home could not be asked, so the answer holds only for now.
-        edition = session.isAborted() ? -1 : seen;
+        edition = session.cannotAskHome() ? -1 : seen;
     }
 
     /** The text is looked at again, because the session's settings or the catalog may have changed. */

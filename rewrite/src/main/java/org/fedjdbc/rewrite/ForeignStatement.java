@@ -102,6 +102,13 @@ public final class ForeignStatement {
                         .findFirst());
     }
 
+    /** This statement, with some of its tables in place of others. */
+    public ForeignStatement rerouted(Map<Table, Table> replacements) {
+        Map<Mention, Table> others = new LinkedHashMap<>(foreign);
+        others.replaceAll((mention, table) -> replacements.getOrDefault(table, table));
+        return new ForeignStatement(source, tables, others, namesHomeTables, call);
+    }
+
     private static Optional<ForeignStatement> find(
             String sql, ForeignTables tables, Function<Mention, Optional<Table>> meaning) {
         HomeDialect home = tables.home();

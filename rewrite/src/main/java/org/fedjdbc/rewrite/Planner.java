@@ -21,6 +21,7 @@ import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.meaning.Trees;
 import org.fedjdbc.rewrite.plan.Fragment;
 import org.fedjdbc.rewrite.plan.Plan;
+import org.fedjdbc.rewrite.route.Router;
 import org.fedjdbc.rewrite.split.Ambition;
 import org.fedjdbc.rewrite.split.Fragments;
 import org.fedjdbc.rewrite.split.HomeText;
@@ -124,6 +125,14 @@ public final class Planner {
     }
 
     public Plan plan(Ambition ambition) {
+        return Router.plan(
+                statement,
+                facts,
+                ambition.direct(),
+                routed -> (routed == statement ? this : new Planner(routed, facts, arguments)).split(ambition));
+    }
+
+    private Plan split(Ambition ambition) {
         if (rows == null) {
             statement.requireOnlyRead();
             return wholeTables(statement, facts);

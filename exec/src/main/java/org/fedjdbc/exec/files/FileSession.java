@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.csv.Malformed;
@@ -146,18 +145,27 @@ final class FileSession implements FileServer {
         return parts;
     }
 
-    /** The bytes of the table's files, for the planner. It gives up when a database connection would. */
     long size(FileTable table) throws SQLException {
-        AtomicLong bytes = new AtomicLong();
+        return objects(table).stream().mapToLong(StoredObject::size).sum();
+    }
+
+    @Override
+    public boolean hasSubfolders(Table table) throws SQLException {
+        FileTable files = new FileTable(table);
+        return objects(files).stream().anyMatch(object -> !object.key().equals(files.folder() + object.name()));
+    }
+
+    private List<StoredObject> objects(FileTable table) throws SQLException {
+        List<StoredObject> own = new ArrayList<>();
         long start = System.nanoTime();
         perform(() -> networkTimeoutMs > 0 && System.nanoTime() - start > networkTimeoutMs * 1_000_000L, () -> {
             Map<String, StoredObject> objects = transfers.call(() -> table.list(store, log));
             // A folder that is missing may be about to get its first rows.
             if (!objects.isEmpty() || !FileTable.hasFolder(table.table().declaration())) {
-                table.select(objects, store).forEach(object -> bytes.addAndGet(object.size()));
+                own.addAll(table.select(objects, store));
             }
         });
-        return bytes.get();
+        return own;
     }
 
     void setNetworkTimeout(int milliseconds) {

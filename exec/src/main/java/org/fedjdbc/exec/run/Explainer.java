@@ -64,6 +64,9 @@ final class Explainer {
     private static List<String> write(Session session, Request request, boolean analyze) throws SQLException {
         List<String> lines = new ArrayList<>(PlanPrinter.print(
                 Writes.plan(session, request, Planned.arguments(session, request), Reads.ambition(session, request))));
+        if (Clusters.areOffered(request)) {
+            lines.add("Route: every table is read directly: the statement writes.");
+        }
         if (analyze) {
             long start = System.nanoTime();
             try (Outcome outcome = Statements.write(session, request)) {

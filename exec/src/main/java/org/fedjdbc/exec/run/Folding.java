@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.fedjdbc.exec.session.Knowledge;
 import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
@@ -29,15 +31,35 @@ final class Folding implements AutoCloseable {
     /** The most bytes that the home is sent for each key that exists. */
     private static final int MAX_SPARSENESS = 4;
 
+    /** A server need not make groups that have at most so many rows on average, if there are at least so many groups. */
+    private static final int SMALL_GROUP = 4;
+
+    private static final int MANY_GROUPS = 10_000;
+
     private final List<Fold> folds;
     private final HomeDialect home;
+    private final Knowledge knowledge;
     private final Map<Fragment, RowBuffer> rows = new HashMap<>();
     private final Map<Fold, KeyClasses> classified = new HashMap<>();
     private final Map<Fold, Sql> conditions = new HashMap<>();
 
-    Folding(List<Fold> folds, HomeDialect home) {
+    Folding(List<Fold> folds, HomeDialect home, Knowledge knowledge) {
+        this.knowledge = knowledge;
         this.folds = folds;
         this.home = home;
+    }
+
+    /** The query without its grouping, if the last run showed that to be of little use. */
+    Optional<Sql> ungrouped(Fragment facts) {
+        for (Fold fold : folds) {
+            if (fold instanceof Fold.Fetched fetched
+                    && fetched.facts().equals(facts)
+                    && fetched.ungrouped() != null
+                    && knowledge.isPreferred(fetched.ungrouped().sql())) {
+                return Optional.of(fetched.ungrouped().sql());
+            }
+        }
+        return Optional.empty();
     }
 
     /** Called on the thread that fetched the rows, while other servers may still be working. */
@@ -64,16 +86,31 @@ final class Folding implements AutoCloseable {
      * @param room the most bytes that the home may be sent to look keys up in
      */
     void apply(long room) throws SQLException {
+        Map<Fragment, RowBuffer> fetched = Map.copyOf(rows);
         for (Fold fold : folds) {
             Fragment dimension = fold.dimension();
+            boolean folded;
             try (KeyClasses classes = classified.remove(fold)) {
-                if (classes != null
+                folded = classes != null
                         && canNumber(classes, dimension, fold.key())
-                        && (fold instanceof Fold.Fetched facts
-                                ? addUp(facts, classes)
-                                : lookUp((Fold.AtHome) fold, classes, room / folds.size()))) {
-                    rows.put(dimension, RowBuffer.of(dimension.outputs().size(), classes.representatives()));
+                        && foldOtherSide(fold, classes, room / folds.size());
+                if (folded) {
+                    rows.put(
+                            dimension,
+                            RowBuffer.of(
+                                    dimension.outputs().size(),
+                                    requireNonNull(classes).representatives()));
                 }
+            }
+            if (fold instanceof Fold.Fetched sums && sums.ungrouped() != null) {
+                long sent = requireNonNull(fetched.get(sums.facts())).rows();
+                long groups =
+                        Math.min(sent, requireNonNull(fetched.get(dimension)).rows());
+                knowledge.prefer(
+                        sums.ungrouped().sql(),
+                        folded
+                                && groups >= MANY_GROUPS
+                                && Math.max(sent, Math.round(sums.ungrouped().rows())) <= SMALL_GROUP * groups);
             }
         }
     }
@@ -90,6 +127,10 @@ final class Folding implements AutoCloseable {
     private static boolean canNumber(KeyClasses classes, Fragment fragment, int key) {
         SqlType type = fragment.outputs().get(key).type();
         return type.is(Kind.INTEGER) && type.holds(classes.representatives().size());
+    }
+
+    private boolean foldOtherSide(Fold fold, KeyClasses classes, long room) throws SQLException {
+        return fold instanceof Fold.AtHome atHome ? lookUp(atHome, classes, room) : addUp((Fold.Fetched) fold, classes);
     }
 
     private boolean lookUp(Fold.AtHome fold, KeyClasses classes, long room) {
@@ -131,28 +172,30 @@ final class Folding implements AutoCloseable {
     /** Null if they are too many. */
     private @Nullable Collection<@Nullable Object[]> groups(Fold.Fetched fold, KeyClasses classes) throws SQLException {
         int[] totals = fold.totals().stream().mapToInt(Integer::intValue).toArray();
+        boolean byClassAlone = fold.facts().outputs().size() == totals.length + 1;
         Map<RowKey, @Nullable Object[]> groups = new LinkedHashMap<>();
+        @Nullable Object[][] latest = new Object[classes.representatives().size() + 1][];
         long bytes = 0;
         RowSource facts = rows(fold.facts()).read();
         for (Object[] row = facts.next(); row != null; row = facts.next()) {
-            long number = row[fold.factKey()] instanceof Long key ? classes.classOf(key) : 0;
+            int number = row[fold.factKey()] instanceof Long key ? classes.classOf(key) : 0;
             if (number == 0) {
                 continue;
             }
-            @Nullable Object[] keys = row.clone();
-            keys[fold.factKey()] = number;
-            for (int total : totals) {
-                keys[total] = null;
-            }
-            @Nullable Object[] group = groups.get(new RowKey(keys));
-            if (group == null) {
-                bytes += RowBuffer.weigh(keys);
-                if (groups.size() == MAX_GROUPS || bytes > MAX_GROUP_BYTES) {
+            if (!byClassAlone || latest[number] == null) {
+                @Nullable Object[] keys = row.clone();
+                keys[fold.factKey()] = (long) number;
+                for (int total : totals) {
+                    keys[total] = null;
+                }
+                int before = groups.size();
+                latest[number] = groups.computeIfAbsent(new RowKey(keys), absent -> keys.clone());
+                bytes += groups.size() > before ? RowBuffer.weigh(keys) : 0;
+                if (groups.size() > MAX_GROUPS || bytes > MAX_GROUP_BYTES) {
                     return null;
                 }
-                group = keys.clone();
-                groups.put(new RowKey(keys), group);
             }
+            @Nullable Object[] group = latest[number];
             for (int total : totals) {
                 group[total] = sum(group[total], row[total]);
             }

@@ -14,6 +14,7 @@ import org.fedjdbc.exec.session.Knowledge;
 import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.UncheckedSqlException;
+import org.fedjdbc.exec.trino.Mirror;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.Facts;
@@ -53,6 +54,9 @@ final class LiveFacts implements Facts {
 
     @Override
     public RemoteTable remoteTable(Table table) {
+        if (table.origin() != table) {
+            return requireNonNull(mirror(table).table());
+        }
         return ask(table, () -> {
             RemoteSession remote = session.remote(table.server());
             return remote.inspect(
@@ -65,6 +69,15 @@ final class LiveFacts implements Facts {
                                             table,
                                             table.declaration().location())));
         });
+    }
+
+    @Override
+    public Optional<String> obstacleOnCluster(Table routed) {
+        return Optional.of(mirror(routed).obstacle()).filter(reason -> !reason.isEmpty());
+    }
+
+    private Mirror mirror(Table routed) {
+        return ask(routed, () -> Mirror.of(session, routed, remoteTable(routed.origin()), request.execution()));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package org.fedjdbc.exec.run;
 
+import static java.util.stream.Collectors.joining;
+
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.SchemaImport;
@@ -129,19 +132,29 @@ public final class OfflinePlanner implements Facts {
                     new RemoteTable.RemoteColumn(
                             name, field.type(), !field.declaration().notNull(), RemoteTable.Generation.NONE));
         }
-        Options options = table.declaration().options();
-        String schema = options.text("dbname")
+        Options options = table.origin().declaration().options();
+        Optional<String> catalog = table.origin() != table
+                ? Optional.of(ClusterNames.catalog(table.origin().server()))
+                : options.text("catalog").or(() -> table.server().options().text("catalog"));
+        Optional<String> own = options.text("dbname")
                 .or(() -> options.text("schema_name"))
+                .or(() -> catalog.map(any -> ClusterNames.schema(table.declaration())));
+        String schema = Stream.concat(catalog.stream(), own.stream())
                 .map(name -> remote.quote(name) + ".")
-                .orElse("");
+                .collect(joining());
         List<Integer> key = table.declaredKey();
         return new RemoteTable(
-                schema + remote.quote(TableFacts.remoteName(table)),
+                schema + remote.quote(TableFacts.remoteName(table.origin())),
                 columns,
                 key.isEmpty() ? List.of() : List.of(key),
                 !key.isEmpty(),
                 true,
                 RemoteTable.UNKNOWN_ROWS);
+    }
+
+    @Override
+    public Optional<String> obstacleOnCluster(Table routed) {
+        return Optional.empty();
     }
 
     @Override

@@ -72,13 +72,13 @@ final class PlanRun implements AutoCloseable {
     private @Nullable Dock dock;
     private boolean snapshot;
 
-    PlanRun(Session session, Request request, List<Arguments.Given> arguments, Plan plan) {
+    PlanRun(Session session, Request request, List<Arguments.Given> arguments, Plan plan) throws SQLException {
         this.session = session;
         this.request = request;
         this.execution = request.execution();
         this.plan = plan;
         this.bindings = new Bindings(arguments);
-        this.folding = new Folding(plan.folds(), request.statement().home());
+        this.folding = new Folding(plan.folds(), request.statement().home(), session.knowledge());
     }
 
     void nameScratchTables(Map<Slot, Sql> names) {
@@ -263,17 +263,25 @@ final class PlanRun implements AutoCloseable {
         HomeDialect home = request.statement().home();
         // A slot comes twice if it also rules out files.
         IdentityHashMap<Slot, Sql> filled = new IdentityHashMap<>(2);
+        Sql chosen = folding.ungrouped(fragment)
+                .filter(whole -> getsNoKeys(fragment))
+                .orElse(fragment.sql());
         Sql sql = keys.isEmpty() && !bindings.hasLookups()
-                ? fragment.sql()
-                : fragment.sql()
-                        .fill(each -> filled.computeIfAbsent(each, slot -> {
-                            if (slot instanceof Lookup lookup && lookup.changed() != null) {
-                                guards.add(bindings.fill(lookup.changed().apply(Sql.slot(lookup))));
-                            }
-                            return slot instanceof KeyFilter filter ? keyFilter(filter, home, guards) : Sql.slot(slot);
-                        }));
+                ? chosen
+                : chosen.fill(each -> filled.computeIfAbsent(each, slot -> {
+                    if (slot instanceof Lookup lookup && lookup.changed() != null) {
+                        guards.add(bindings.fill(lookup.changed().apply(Sql.slot(lookup))));
+                    }
+                    return slot instanceof KeyFilter filter ? keyFilter(filter, home, guards) : Sql.slot(slot);
+                }));
         Need need = snapshot || severalOnServer ? Need.SNAPSHOT : fragment.few() ? Need.READ : Need.CURSOR;
         return new RemoteQuery(bind(sql), fragment.outputs(), need, fragment.few() ? 0 : fetchSize(fragment), maxRows);
+    }
+
+    private boolean getsNoKeys(Fragment fragment) {
+        return fragment.sql().slots().stream()
+                .noneMatch(slot -> slot instanceof KeyFilter filter
+                        && requireNonNull(keys.get(filter)).await().isPresent());
     }
 
     private int fetchSize(Fragment fragment) throws SQLException {
@@ -293,7 +301,7 @@ final class PlanRun implements AutoCloseable {
         try {
             return bindings.fill(sql);
         } catch (NotPushable e) {
-            throw new Setback(ambition -> Ambition.of(false, false));
+            throw new Setback(ambition -> Ambition.of(false, false).readingDirectly(ambition.direct()));
         }
     }
 

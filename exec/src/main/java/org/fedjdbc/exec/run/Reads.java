@@ -16,6 +16,8 @@ import org.fedjdbc.rewrite.plan.Lookup;
 import org.fedjdbc.rewrite.plan.Plan;
 import org.fedjdbc.rewrite.split.Ambition;
 import org.fedjdbc.rewrite.sql.Slot;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs queries that name foreign tables. */
 final class Reads {
@@ -25,12 +27,15 @@ final class Reads {
         void ran(Plan plan, PlanRun run) throws SQLException;
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Reads.class);
+
     private Reads() {}
 
-    static Ambition ambition(Session session, Request request) {
+    static Ambition ambition(Session session, Request request) throws SQLException {
         return Ambition.of(
-                session.federation().settings().is(Setting.PUSHDOWN, "on"),
-                request.resultSetType() == ResultSet.TYPE_FORWARD_ONLY && request.maxFieldSize() == 0);
+                        session.federation().settings().is(Setting.PUSHDOWN, "on"),
+                        request.resultSetType() == ResultSet.TYPE_FORWARD_ONLY && request.maxFieldSize() == 0)
+                .readingDirectly(Clusters.barred(session, request));
     }
 
     /** @param nested whether it serves another statement, whose snapshots it must share */
@@ -40,7 +45,11 @@ final class Reads {
 
     static Outcome run(Session session, Request request, boolean nested, Observer observer) throws SQLException {
         List<Arguments.Given> arguments = Planned.arguments(session, request);
-        return retreating(request, ambition(session, request), ambition -> {
+        Ambition usual = ambition(session, request);
+        Ambition first = nested && Clusters.areOffered(request)
+                ? usual.readingDirectly(Clusters.allBarred(request, "it serves another statement"))
+                : usual;
+        return retreating(request, first, ambition -> {
             Planned planned = Planned.of(session, request, arguments, ambition);
             List<Slot> prerequisites = planned.prerequisites();
             Jdbc.Work<Outcome> work = () -> {
@@ -51,6 +60,13 @@ final class Reads {
                             : atHome(session, request, planned, run);
                     observer.ran(planned.plan(), run);
                     return outcome;
+                } catch (SQLException e) {
+                    if (!Clusters.canBeAvoided(planned.plan(), e)) {
+                        throw e;
+                    }
+                    LOG.warn("The statement is run again without a cluster. {}", e.getMessage());
+                    throw new Setback(tried -> tried.readingDirectly(
+                            Clusters.allBarred(request, "a connection was lost on the way through the cluster")));
                 }
             };
             return guarded(session, asksHome(prerequisites), work);

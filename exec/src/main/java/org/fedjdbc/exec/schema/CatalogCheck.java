@@ -24,6 +24,7 @@ import org.fedjdbc.exec.session.Settings;
 import org.fedjdbc.exec.session.Vendors;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -122,13 +123,13 @@ public final class CatalogCheck {
             return;
         }
         Dictionary dictionary = Dictionaries.of(server, table.declaration().options());
-        List<String> name = TableCheck.unquoted(remote.name());
+        List<String> name = TableFacts.unquoted(remote.name());
         Optional<RemoteRelation> described = Optional.empty();
         boolean constrained = false;
         if (!name.isEmpty()) {
             String own = name.get(name.size() - 1);
             String schema = name.size() > 1
-                    ? name.get(0)
+                    ? name.get(name.size() - 2)
                     : servers.ask(server, dictionary::currentSchema).orElse("");
             described = servers.ask(server, connection -> dictionary.describe(connection, schema, own)).stream()
                     .filter(relation -> relation.name().equals(own))

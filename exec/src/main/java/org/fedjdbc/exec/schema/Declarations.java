@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Declarations {
     /** The options of an import that each of its tables takes over. */
     private static final List<String> COPIED =
-            List.of("dblink", "readonly", "max_long", "sample_percent", "prefetch", "lob_prefetch");
+            List.of("catalog", "dblink", "readonly", "max_long", "sample_percent", "prefetch", "lob_prefetch");
 
     private final Server server;
     private final Dictionary dictionary;

@@ -15,6 +15,8 @@ import org.fedjdbc.exec.postgresql.PostgresAsRemote;
 import org.fedjdbc.exec.postgresql.PostgresImportedTypes;
 import org.fedjdbc.exec.postgresql.PostgresSchemas;
 import org.fedjdbc.exec.session.Vendors;
+import org.fedjdbc.exec.trino.TrinoAsRemote;
+import org.fedjdbc.exec.trino.TrinoSchemas;
 import org.fedjdbc.exec.vendor.Remote;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.duckdb.DuckDbHome;
@@ -36,6 +38,8 @@ public final class Dictionaries {
             return new PostgresSchemas();
         } else if (remote instanceof MySqlAsRemote) {
             return new MySqlSchemas();
+        } else if (remote instanceof TrinoAsRemote) {
+            return new TrinoSchemas(server, options);
         }
         return remote instanceof OracleAsRemote
                 ? new OracleSchemas(options.find("dblink").orElse(null))

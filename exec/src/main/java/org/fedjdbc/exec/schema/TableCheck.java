@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Column;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Spelling;
 import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.type.Kind;
@@ -33,25 +33,6 @@ record TableCheck(
         boolean constrained,
         Dictionary dictionary,
         ImportedTypes types) {
-    private static final String QUOTED = "\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`";
-    private static final Pattern PART = Pattern.compile(QUOTED);
-    private static final Pattern NAME = Pattern.compile("(?:(?:%s)\\.)?(?:%1$s)(@.*)?".formatted(QUOTED));
-
-    /** The parts of a name that is quoted for a server; none if it is something else. */
-    static List<String> unquoted(String name) {
-        return !NAME.matcher(name).matches()
-                ? List.of()
-                : PART.matcher(name)
-                        .results()
-                        .limit(2)
-                        .map(part -> {
-                            String mark = part.group().substring(0, 1);
-                            return part.group()
-                                    .substring(1, part.group().length() - 1)
-                                    .replace(mark + mark, mark);
-                        })
-                        .toList();
-    }
 
     List<Finding> run() throws SQLException {
         List<Finding> findings = new ArrayList<>();
@@ -75,7 +56,7 @@ record TableCheck(
                 continue;
             }
             RemoteRelation.Attribute attribute = columns()
-                    .filter(column -> unquoted(actual.name()).contains(column.name()))
+                    .filter(column -> TableFacts.unquoted(actual.name()).contains(column.name()))
                     .findFirst()
                     .orElse(null);
             type(field, actual, attribute).ifPresent(findings::add);

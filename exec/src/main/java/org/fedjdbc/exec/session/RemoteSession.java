@@ -256,6 +256,18 @@ public final class RemoteSession {
                 && session.home().writesPastSnapshot(session.connection());
     }
 
+    public boolean hasUncommittedWrites() {
+        return transaction.isWritten();
+    }
+
+    /** Whether a read that starts now must be at a level above READ COMMITTED. */
+    public boolean needsRepeatableReads() throws SQLException {
+        Transaction home = session.transaction();
+        return isolationOption().equals("home")
+                ? home.isOpen() && home.isolation() > Connection.TRANSACTION_READ_COMMITTED
+                : !isolationOption().equals("read_committed");
+    }
+
     private String isolationOption() {
         return server.options().choice("isolation_level").orElse(remote.defaultIsolation());
     }

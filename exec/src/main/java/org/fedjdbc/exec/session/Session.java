@@ -203,7 +203,7 @@ public final class Session implements AutoCloseable {
         return knowledge;
     }
 
-    String login() throws SQLException {
+    public String login() throws SQLException {
         if (login == null) {
             login = home == null
                     ? requireNonNullElse(connection.getMetaData().getUserName(), "")
@@ -257,12 +257,17 @@ public final class Session implements AutoCloseable {
         // The list is read before the names, so that an import that is listed meanwhile is in one or the other.
         List<SchemaImport> unlisted = imports == null ? List.of() : imports.unlisted();
         boolean named = federation.mayBeNamedIn(sql) || (imports != null && imports.mayBeNamedIn(sql));
-        if ((!named && unlisted.isEmpty()) || (knowledge == null && isAborted())) {
+        if ((!named && unlisted.isEmpty()) || cannotAskHome()) {
             return Optional.empty();
         }
         return checked(() -> named || unlisted.stream().anyMatch(knowledge().tables()::isOnSearchPath)
                 ? knowledge().statement(sql, generation, new ServerTables(this, timeout))
                 : Optional.empty());
+    }
+
+    /** In a failed transaction the home's settings cannot be read, so every statement is the home's for now. */
+    public boolean cannotAskHome() throws SQLException {
+        return knowledge == null && isAborted();
     }
 
     /** Looks at a server's dictionary. A failure leaves the transaction alone, unless it has cost the server's part. */

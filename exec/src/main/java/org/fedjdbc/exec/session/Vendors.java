@@ -16,6 +16,7 @@ import org.fedjdbc.exec.mysql.MySqlAsRemote;
 import org.fedjdbc.exec.oracle.OracleAsRemote;
 import org.fedjdbc.exec.postgresql.PostgresAsHome;
 import org.fedjdbc.exec.postgresql.PostgresAsRemote;
+import org.fedjdbc.exec.trino.TrinoAsRemote;
 import org.fedjdbc.exec.vendor.Drivers;
 import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.exec.vendor.Remote;
@@ -28,8 +29,10 @@ import org.fedjdbc.rewrite.type.Collation;
 
 /** Chooses the code for a database from its URL or wrapper. */
 public final class Vendors {
-    /** No URL has this scheme. */
+    /** No URL has these schemes. */
     private static final String FILES = "(files)";
+
+    private static final String TRINO = "(trino)";
 
     private Vendors() {}
 
@@ -59,6 +62,7 @@ public final class Vendors {
             case POSTGRES_FDW -> "postgresql";
             case ORACLE_FDW -> "oracle";
             case OSS_FDW, FILE_FDW -> FILES;
+            case TRINO_FDW -> TRINO;
             case JDBC_FDW ->
                 Drivers.scheme(server.options().text("url").orElseThrow().strip());
         };
@@ -67,6 +71,7 @@ public final class Vendors {
             case "mysql", "mariadb" -> new MySqlAsRemote();
             case "oracle" -> new OracleAsRemote(server);
             case FILES -> new FilesAsRemote();
+            case TRINO -> new TrinoAsRemote();
             default -> new GenericAsRemote(scheme);
         };
     }

@@ -57,6 +57,10 @@ public final class ForeignTables {
         return new Table(declared, home.stored(declared.name()), List.copyOf(fields.values()));
     }
 
+    public Catalog catalog() {
+        return catalog;
+    }
+
     public HomeDialect home() {
         return home;
     }

@@ -1,11 +1,10 @@
-package org.fedjdbc.rewrite.files;
+package org.fedjdbc.rewrite.dialect;
 
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.meaning.Relation;
 import org.fedjdbc.rewrite.meaning.Rows;
 import org.fedjdbc.rewrite.meaning.Scalar;
@@ -16,26 +15,26 @@ import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The most digits that an exact number can have before and after the point. DuckDB has 38 in all, and to keep within
- * them it rounds or fails where a home would not, so it is sent only what provably fits.
+ * The most digits that an exact number can have before and after the point. DuckDB and Trino have 38 in all, and to keep
+ * within them they round or fail where a home would not, so they are sent only what provably fits.
  */
-record Digits(int whole, int scale) {
+public record Digits(int whole, int scale) {
     private static final int MOST = 38;
     /** What a parameter is taken to need. A larger one gets another plan. */
     private static final Digits GIVEN = new Digits(18, 8);
     /** A sum of a trillion rows. */
     private static final int SUMMED = 12;
 
-    Digits {
+    public Digits {
         NotPushable.unless(whole + scale <= MOST, "the result may have more than 38 digits");
     }
 
-    /** Whether a column of this type is a number to DuckDB. Any other decimal passes through it as text. */
-    static boolean fit(SqlType type) {
+    /** Whether a column of this type has few enough digits. */
+    public static boolean fit(SqlType type) {
         return type.size() != SqlType.ANY && type.size() <= MOST && type.scale() != SqlType.ANY;
     }
 
-    static Digits of(Slot value) {
+    public static Digits of(Slot value) {
         return value instanceof Slot.Value constant ? ofNumber(constant.value()) : GIVEN;
     }
 
@@ -135,7 +134,7 @@ record Digits(int whole, int scale) {
         return number.scale() <= scale && number.precision() - number.scale() <= whole;
     }
 
-    Sql cast(Sql value) {
+    public Sql cast(Sql value) {
         return Sql.format("CAST({0} AS DECIMAL(" + (whole + scale) + "," + scale + "))", value);
     }
 }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.meaning.Conduct;
 import org.fedjdbc.rewrite.meaning.Relation;
+import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.SqlType;
 
@@ -13,6 +14,9 @@ public interface Facts extends RemoteFacts {
 
     /** @param plain false for a view, which may hide a volatile function */
     record HomeTable(List<Relation.Attribute> columns, boolean plain) {}
+
+    /** Why a table that is taken {@link Table#through} a cluster cannot be read there, if it cannot. */
+    Optional<String> obstacleOnCluster(Table routed);
 
     /** Nothing for a name that is not known. */
     Optional<HomeTable> homeTable(List<Name> name);

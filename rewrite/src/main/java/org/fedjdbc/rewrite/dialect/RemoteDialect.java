@@ -30,6 +30,8 @@ public interface RemoteDialect {
         WINDOWS,
         NULLS_FIRST_AND_LAST,
         INSERT_RETURNING,
+        /** Any subquery may be correlated, compare several values, or stand in an ON. Without it, see {@link Trees#isPlainSearch}. */
+        ANY_SUBQUERY,
         /** See {@link Trees#isUnsafeToMerge}. */
         MERGE_ANY_SUBQUERY,
         /** IN is unknown, not false, whenever its subquery has a NULL and no match. MariaDB forgets the NULL if the value would not fit the subquery's column. */
@@ -113,6 +115,14 @@ public interface RemoteDialect {
 
     /** Refuses values that the server would bring to one type wrongly, in a set operation or for IN. */
     default void admitTogether(List<Scalar> values, Bounds bounds) {}
+
+    /** Refuses a value that the server would group or sort wrongly. */
+    default void admitCompared(Scalar value) {}
+
+    /** A value as the argument of SUM. */
+    default Sql summand(Sql value, SqlType type) {
+        return value;
+    }
 
     /** Refuses an expression that the server gets right only as the operand of a call. */
     default void admitResult(Scalar scalar) {}

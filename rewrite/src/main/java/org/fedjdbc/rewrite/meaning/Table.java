@@ -1,11 +1,14 @@
 package org.fedjdbc.rewrite.meaning;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.fedjdbc.catalog.Column;
 import org.fedjdbc.catalog.ForeignTable;
+import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.rewrite.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** A foreign table as one home sees it. */
 public final class Table {
@@ -19,10 +22,41 @@ public final class Table {
     private final String name;
     private final List<Field> fields;
 
+    private final @Nullable Table origin;
+    private @Nullable Table onCluster;
+
     public Table(ForeignTable declaration, String name, List<Field> fields) {
+        this(declaration, name, fields, null);
+    }
+
+    private Table(ForeignTable declaration, String name, List<Field> fields, @Nullable Table origin) {
+        this.origin = origin;
         this.declaration = declaration;
         this.name = name;
         this.fields = List.copyOf(fields);
+    }
+
+    /** The same table as one of its server's cluster. It is always the same object, since facts are kept under it. */
+    public synchronized Table through(Server cluster) {
+        if (onCluster == null) {
+            onCluster = new Table(
+                    new ForeignTable(
+                            declaration.schema(),
+                            declaration.name(),
+                            declaration.columns(),
+                            cluster,
+                            new Options(Map.of()),
+                            declaration.location()),
+                    name,
+                    fields,
+                    this);
+        }
+        return onCluster;
+    }
+
+    /** The table on its own server, which is this one unless it is read {@link #through} a cluster. */
+    public Table origin() {
+        return origin == null ? this : origin;
     }
 
     public ForeignTable declaration() {

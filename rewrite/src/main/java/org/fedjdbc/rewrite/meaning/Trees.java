@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.type.Kind;
+import org.fedjdbc.rewrite.type.SqlType;
 
 /** Questions about whole trees of expressions and queries. */
 public final class Trees {
@@ -94,6 +95,31 @@ public final class Trees {
                         ? Stream.of(column)
                         : Stream.empty())
                 .toList();
+    }
+
+    public static boolean isCorrelated(Rows rows) {
+        return !freeColumns(new Scalar.Subquery(Scalar.Subquery.Form.EXISTS, List.of(), rows, SqlType.BOOLEAN))
+                .isEmpty();
+    }
+
+    /** Whether it only filters one table, to see if there is a row or to aggregate them all, and is correlated nowhere else. */
+    public static boolean isPlainSearch(Scalar.Subquery subquery) {
+        if (!(subquery.rows() instanceof Rows.Block block
+                        && block.from() instanceof Relation table
+                        && table.origin() instanceof Relation.Foreign)
+                || !block.ordering().isEmpty()
+                || block.distinct()
+                || !subqueries(block.scalars()).isEmpty()
+                || !block.results().stream().allMatch(result -> Set.of(table).containsAll(freeRelations(result)))) {
+            return false;
+        }
+        return subquery.form() == Scalar.Subquery.Form.EXISTS
+                ? block.grouping() == null && block.results().stream().allMatch(Trees::isPerRow)
+                : subquery.form() == Scalar.Subquery.Form.SCALAR
+                        && new Rows.Grouping(List.of(), List.of()).equals(block.grouping())
+                        && block.results().stream()
+                                .allMatch(result ->
+                                        result instanceof Scalar.Aggregate aggregate && !aggregate.distinct());
     }
 
     public static Set<Relation> freeRelations(Scalar scalar) {

@@ -41,7 +41,8 @@ public record MySqlRemote(boolean mariadb, int version, Set<String> collations) 
     @Override
     public boolean can(Ability ability) {
         return switch (ability) {
-            case QUERIES, SUBQUERY_BESIDE_TOTAL, MIXED_TYPES, MANY_ROWS, JOINED_CHANGES, PAGED_LOCKS -> true;
+            case QUERIES, ANY_SUBQUERY, SUBQUERY_BESIDE_TOTAL, MIXED_TYPES, MANY_ROWS, JOINED_CHANGES, PAGED_LOCKS ->
+                true;
             case INTERSECT_AND_EXCEPT -> version >= (mariadb ? 100500 : 80031);
             case WINDOWS -> version >= (mariadb ? 100200 : 80000);
             case INTERSECT_AND_EXCEPT_ALL -> !mariadb && version >= 80031;

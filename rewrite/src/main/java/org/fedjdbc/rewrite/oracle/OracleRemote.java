@@ -46,6 +46,7 @@ public record OracleRemote(int version, boolean unicode, boolean collations, lon
     public boolean can(Ability ability) {
         return switch (ability) {
             case QUERIES,
+                    ANY_SUBQUERY,
                     FULL_JOIN,
                     INTERSECT_AND_EXCEPT,
                     WINDOWS,

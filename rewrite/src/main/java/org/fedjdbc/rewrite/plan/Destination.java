@@ -9,6 +9,7 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteFacts;
@@ -28,6 +29,12 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
     /** Refuses a table that must not be written. */
     public static Destination of(Table table, RemoteFacts facts, HomeDialect home, String permission) {
         ForeignTable declared = table.declaration();
+        if (table.server().wrapper() == Wrapper.TRINO_FDW) {
+            throw new Refusal(
+                    SqlState.NOT_WRITABLE,
+                    "Foreign table \"%s\" is on Trino, and can only be read. To write it, declare it on its own server, and give that the option via."
+                            .formatted(table));
+        }
         if (table.server().wrapper().holdsFiles()
                 && declared.options().find("dir").isEmpty()) {
             throw new Refusal(
@@ -53,7 +60,8 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
     }
 
     public static boolean permits(ForeignTable table, String permission) {
-        return !table.options().flag("readonly").orElse(false)
+        return table.server().wrapper() != Wrapper.TRINO_FDW
+                && !table.options().flag("readonly").orElse(false)
                 && table.inheritedFlag("updatable").orElse(true)
                 && table.inheritedFlag(permission).orElse(true)
                 && table.server()

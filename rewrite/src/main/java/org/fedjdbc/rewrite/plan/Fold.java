@@ -4,6 +4,7 @@ import java.util.List;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A join whose key is used for nothing else. Keys of the dimension whose rows are otherwise the same can then give
@@ -21,7 +22,22 @@ public sealed interface Fold {
      *
      * @param totals the positions of its counts and sums
      */
-    record Fetched(Fragment dimension, int key, Fragment facts, int factKey, List<Integer> totals) implements Fold {}
+    record Fetched(
+            Fragment dimension,
+            int key,
+            Fragment facts,
+            int factKey,
+            List<Integer> totals,
+            @Nullable Ungrouped ungrouped)
+            implements Fold {}
+
+    /**
+     * Another query for a fragment of partial results, in which each row is a group of its own. A server sends rows sooner than it
+     * makes groups that are nearly as many.
+     *
+     * @param rows the size of the table
+     */
+    record Ungrouped(Sql sql, double rows) {}
 
     /** The other side is a table of the home, which looks its key up in a string of bytes. As a slot, it is the join's condition. */
     record AtHome(Fragment dimension, int key, Sql dimensionKey, Sql homeKey) implements Fold, Slot {

@@ -23,6 +23,7 @@ public record Fragment(
         List<Output> outputs,
         List<Table> tables,
         boolean few,
+        double expectedRows,
         boolean rescanned,
         Rows.@Nullable Lock lock)
         implements Slot {

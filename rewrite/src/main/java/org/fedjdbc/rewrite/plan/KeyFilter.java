@@ -31,6 +31,11 @@ public record KeyFilter(KeySource source, String subject, SqlType type, int limi
             return Sql.format("SELECT " + (distinct ? "DISTINCT " : "") + "{0} {1} LIMIT " + limit, selected, rest);
         }
 
+        /** Whether it asks more than that the key is not NULL. */
+        public boolean isFiltered() {
+            return rest.toString().contains(" AND ");
+        }
+
         /** Has a row if a commit since the probe has added a key. */
         public Sql missed(HomeDialect home, List<Slot> keys, SqlType type) {
             return Sql.format(

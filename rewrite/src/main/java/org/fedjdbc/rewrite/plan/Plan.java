@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param reshaped whether select lists were rewritten, so that labels must come from the home's description
  * @param computedKinds the kinds of value that the home does more with than return them
  * @param notes why things were not pushed down
+ * @param routes for each table that a cluster could read, which way was taken and why
  */
 public record Plan(
         @Nullable Sql home,
@@ -24,7 +25,22 @@ public record Plan(
         List<Fold> folds,
         boolean reshaped,
         Set<Kind> computedKinds,
-        List<String> notes) {
+        List<String> notes,
+        List<String> routes) {
+    public Plan(
+            @Nullable Sql home,
+            List<Fragment> fragments,
+            List<Fold> folds,
+            boolean reshaped,
+            Set<Kind> computedKinds,
+            List<String> notes) {
+        this(home, fragments, folds, reshaped, computedKinds, notes, List.of());
+    }
+
+    public Plan routed(List<String> reasons) {
+        return new Plan(home, fragments, folds, reshaped, computedKinds, notes, reasons);
+    }
+
     /** A plan with nothing to report. */
     public static Plan of(@Nullable Sql home, List<Fragment> fragments) {
         return new Plan(home, fragments, List.of(), false, Set.of(), List.of());

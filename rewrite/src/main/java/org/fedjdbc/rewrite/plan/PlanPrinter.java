@@ -31,6 +31,7 @@ public final class PlanPrinter {
             inside.addAll(details.apply(fragment));
             inside.forEach(line -> lines.add((last ? "     " : "│    ") + line));
         }
+        plan.routes().forEach(route -> lines.add("Route: " + route));
         if (!plan.notes().isEmpty()) {
             lines.add("Not pushed down:");
             plan.notes().forEach(note -> lines.add("  - " + note));

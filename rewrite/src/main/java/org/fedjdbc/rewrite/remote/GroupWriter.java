@@ -111,9 +111,10 @@ final class GroupWriter {
         if (name.equals("min") || name.equals("max")) {
             return scalars.collated(argument, Use.ORDER);
         }
-        return aggregate.distinct()
+        Sql written = aggregate.distinct()
                 ? scalars.sorted(argument, Use.EQUALITY)
                 : name.equals("count") ? scalars.counted(argument) : summed(argument);
+        return aggregate.function().name().endsWith("SUM") ? dialect.summand(written, argument.type()) : written;
     }
 
     /** The server's column may be a real, whose sum would be rounded. */
@@ -143,7 +144,9 @@ final class GroupWriter {
                         .toList());
         NotPushable.unless(!window.frame().matches("range.*\\d.*"), "servers differ on RANGE with an offset");
         List<Sql> arguments = window.arguments().stream()
-                .map(argument -> name.matches("min|max") ? scalars.collated(argument, Use.ORDER) : summed(argument))
+                .map(argument -> name.matches("min|max")
+                        ? scalars.collated(argument, Use.ORDER)
+                        : name.equals("sum") ? dialect.summand(summed(argument), argument.type()) : summed(argument))
                 .toList();
         Sql over = new Sql.Builder()
                 .clause(

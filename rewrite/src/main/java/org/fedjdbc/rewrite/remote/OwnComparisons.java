@@ -86,7 +86,9 @@ final class OwnComparisons {
     }
 
     private boolean isTwin(Scalar other, SqlType actual, Rule rule) {
+        // Where the collation is not known, neither is what one column may be compared with.
         return dialect.can(Ability.QUERIES)
+                && (!actual.kind().isText() || actual.collation() != null)
                 && fitting(other, Op.EQUAL, rule).isPresent()
                 && target.actual(other)
                         .filter(twin -> twin.type().is(actual.kind())

@@ -378,6 +378,13 @@ public final class QueryWriter {
                                         Trees.equated(condition.test()).isPresent()),
                         "the server needs an equality for FULL JOIN");
             }
+            NotPushable.unless(
+                    dialect.can(Ability.ANY_SUBQUERY)
+                            || Trees.subqueries(join.on().stream()
+                                            .map(Condition::test)
+                                            .toList())
+                                    .isEmpty(),
+                    "the server takes no subquery in a join's condition");
             String keyword = join.type() == From.JoinType.INNER ? "JOIN" : join.type() + " JOIN";
             return Sql.format(
                     "{0} " + keyword + " {1} ON {2}",

@@ -168,6 +168,7 @@ final class ScalarWriter implements Bounds {
         NotPushable.unless(
                 use == Use.ORDER ? scalar.kind().hasOrder() : scalar.kind().hasEquality(),
                 "values of type " + scalar.type() + " are compared only at home");
+        dialect.admitCompared(scalar);
         return collate(scalar, write(scalar), use, true);
     }
 
@@ -355,7 +356,7 @@ final class ScalarWriter implements Bounds {
     }
 
     private Sql subquery(Scalar.Subquery subquery) {
-        target.require(Ability.QUERIES, "subqueries");
+        admit(subquery);
         return switch (subquery.form()) {
             case EXISTS -> Sql.format("EXISTS ({0})", queries.existence(subquery.rows()));
             case SCALAR -> {
@@ -369,10 +370,7 @@ final class ScalarWriter implements Bounds {
                 }
                 // The second look for a NULL needs a derived table, which cannot be correlated.
                 NotPushable.unless(
-                        Trees.freeColumns(new Scalar.Subquery(
-                                        subquery.form(), List.of(), subquery.rows(), subquery.type()))
-                                .isEmpty(),
-                        "the server mistakes NULL in a correlated list");
+                        !Trees.isCorrelated(subquery.rows()), "the server mistakes NULL in a correlated list");
                 NotPushable.unless(subquery.parts().size() == 1, "the server mistakes NULL in a list of rows");
                 yield Sql.format(
                         "({0} OR NULLIF((SELECT COUNT(*) > COUNT(c1) FROM {1}), 1))",
@@ -381,9 +379,19 @@ final class ScalarWriter implements Bounds {
         };
     }
 
+    private void admit(Scalar.Subquery subquery) {
+        target.require(Ability.QUERIES, "subqueries");
+        if (!dialect.can(Ability.ANY_SUBQUERY)) {
+            NotPushable.unless(
+                    subquery.parts().size() <= 1
+                            && (!Trees.isCorrelated(subquery.rows()) || Trees.isPlainSearch(subquery)),
+                    "the server does not run every subquery of this kind");
+        }
+    }
+
     /** Right where it makes no difference whether the outcome is false or unknown. */
     Sql in(Scalar.Subquery subquery) {
-        target.require(Ability.QUERIES, "subqueries");
+        admit(subquery);
         subquery.parts()
                 .forEach(part -> target.permit(
                         "=", List.of(part.type().standardName(), part.type().standardName())));

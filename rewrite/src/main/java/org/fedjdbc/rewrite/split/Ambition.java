@@ -1,5 +1,8 @@
 package org.fedjdbc.rewrite.split;
 
+import java.util.Map;
+import org.fedjdbc.catalog.Server;
+
 /**
  * How much a plan may attempt.
  *
@@ -7,21 +10,27 @@ package org.fedjdbc.rewrite.split;
  * @param reshaping whether select lists and joins may be rewritten
  * @param lookups whether values and keys may be asked of one database to be sent to another
  * @param streaming whether a fragment's rows may go straight to the caller
+ * @param direct the servers that are not to be read through a cluster, each with the reason
  */
-public record Ambition(boolean pushdown, boolean reshaping, boolean lookups, boolean streaming) {
+public record Ambition(
+        boolean pushdown, boolean reshaping, boolean lookups, boolean streaming, Map<Server, String> direct) {
     public static Ambition of(boolean pushdown, boolean streaming) {
-        return new Ambition(pushdown, pushdown, pushdown, pushdown && streaming);
+        return new Ambition(pushdown, pushdown, pushdown, pushdown && streaming, Map.of());
     }
 
     public Ambition withoutLookups() {
-        return new Ambition(pushdown, reshaping, false, streaming);
+        return new Ambition(pushdown, reshaping, false, streaming, direct);
     }
 
     public Ambition withoutReshaping() {
-        return new Ambition(pushdown, false, lookups, false);
+        return new Ambition(pushdown, false, lookups, false, direct);
     }
 
     public Ambition withoutStreaming() {
-        return new Ambition(pushdown, reshaping, lookups, false);
+        return new Ambition(pushdown, reshaping, lookups, false, direct);
+    }
+
+    public Ambition readingDirectly(Map<Server, String> servers) {
+        return new Ambition(pushdown, reshaping, lookups, streaming, servers);
     }
 }

@@ -9,22 +9,44 @@ import org.fedjdbc.rewrite.meaning.Rows;
 import org.fedjdbc.rewrite.meaning.Scalar;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.plan.KeyFilter;
 import org.fedjdbc.rewrite.remote.Target;
 
 /** Rough sizes, from the servers' statistics. They steer choices, and never change an answer. */
 final class Estimates {
     private static final int FEW_ROWS = 1000;
+    private static final int ROWS_PER_KEY = 4;
 
     private Estimates() {}
+
+    /** Before its filters. */
+    static double rows(Rows query, Target target) {
+        return isFew(query, target)
+                ? 1
+                : tables(query).stream()
+                        .mapToDouble(table -> target.facts().remoteTable(table).rows())
+                        .max()
+                        .orElse(1);
+    }
+
+    /** Once keys from a filtered table of the home, or from an earlier fragment, have narrowed it. */
+    static double rows(Piece piece, List<JoinKeys.Flow> flows, List<Fragment> earlier) {
+        double rows = rows(piece);
+        for (JoinKeys.Flow flow : flows) {
+            double keys = flow.source() instanceof KeyFilter.Fetched source
+                    ? earlier.get(source.fragment() - 1).expectedRows()
+                    : ((KeyFilter.Probe) flow.source()).isFiltered() ? FEW_ROWS : rows;
+            rows = keys <= flow.limit() ? Math.min(rows, keys * ROWS_PER_KEY) : rows;
+        }
+        return rows;
+    }
 
     static double rows(Piece piece) {
         if (isFew(piece.query(), piece.target)) {
             return 1;
         }
-        double rows = tables(piece.query()).stream()
-                .mapToDouble(table -> piece.target.facts().remoteTable(table).rows())
-                .max()
-                .orElse(1);
+        double rows = rows(piece.query(), piece.target);
         for (Scalar filter : piece.filters) {
             rows *= filter instanceof Scalar.Call call
                             && (call.op() == Op.EQUAL || call.op() == Op.IN || call.op() == Op.IN_LIST)

@@ -7,7 +7,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.bind.Binding;
+import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.meaning.Condition;
+import org.fedjdbc.rewrite.meaning.Op;
 import org.fedjdbc.rewrite.meaning.Relation;
 import org.fedjdbc.rewrite.meaning.Rows;
 import org.fedjdbc.rewrite.meaning.Scalar;
@@ -15,11 +18,14 @@ import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
 import org.fedjdbc.rewrite.meaning.Trees;
 import org.fedjdbc.rewrite.plan.Fold;
 import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.remote.QueryWriter;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.From;
 import org.fedjdbc.rewrite.syntax.Span;
 import org.fedjdbc.rewrite.type.Kind;
+import org.fedjdbc.rewrite.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the joins of one block that may become {@link Fold}s. */
 final class Folds {
@@ -100,12 +106,52 @@ final class Folds {
         if (facts.grouping == null || !totals.stream().map(outputs::get).allMatch(Folds::addsUpExactly)) {
             return Optional.empty();
         }
+        Fold.Ungrouped ungrouped = ungrouped(facts);
         return Optional.of(fragments -> new Fold.Fetched(
                 fragments.apply(dimension),
                 position(dimension, key),
                 fragments.apply(facts),
                 position(facts, factKey),
-                totals));
+                totals,
+                ungrouped));
+    }
+
+    private static Fold.@Nullable Ungrouped ungrouped(Piece facts) {
+        double rows = facts.input instanceof Relation relation
+                        && relation.origin() instanceof Relation.Foreign foreign
+                        && !foreign.table().server().wrapper().holdsFiles()
+                ? facts.target.facts().remoteTable(foreign.table()).rows()
+                : RemoteTable.UNKNOWN_ROWS;
+        if (rows == RemoteTable.UNKNOWN_ROWS) {
+            return null;
+        }
+        try {
+            List<Scalar> terms =
+                    facts.outputs.keySet().stream().map(Folds::term).toList();
+            return new Fold.Ungrouped(
+                    new QueryWriter(facts.target).fragment(facts.query(terms, null, Rows.Ordering.NONE)), rows);
+        } catch (NotPushable e) {
+            return null;
+        }
+    }
+
+    /** What an output is for a group of one row. */
+    private static Scalar term(Scalar output) {
+        if (!(output instanceof Scalar.Aggregate aggregate)) {
+            return output;
+        }
+        Scalar one = new Scalar.Constant(1L, SqlType.INTEGER);
+        if (aggregate.parts().isEmpty()) {
+            return one;
+        }
+        Scalar argument = aggregate.parts().get(0);
+        return aggregate.function() == Scalar.Aggregate.Function.SUM
+                        || aggregate.function() == Scalar.Aggregate.Function.AVG_SUM
+                ? argument
+                : new Scalar.Call(
+                        Op.CASE,
+                        List.of(Scalar.Call.test(Op.IS_NULL, argument), new Scalar.Constant(0L, SqlType.INTEGER), one),
+                        SqlType.INTEGER);
     }
 
     private static boolean addsUpExactly(Scalar output) {

@@ -27,17 +27,20 @@ import org.fedjdbc.rewrite.type.SqlType;
 public final class Fragments {
     private Fragments() {}
 
-    static Fragment of(int number, Piece piece, List<JoinKeys.Flow> flows, HomeDialect home) {
+    /** @param earlier those that come before it in the plan */
+    static Fragment of(List<Fragment> earlier, Piece piece, List<JoinKeys.Flow> flows, HomeDialect home) {
         return of(
-                number,
+                earlier.size() + 1,
                 piece,
+                Estimates.rows(piece, flows, earlier),
                 home,
                 writer -> flows.stream()
                         .flatMap(flow -> keyFilter(flow, writer).stream())
                         .toList());
     }
 
-    private static Fragment of(int number, Piece piece, HomeDialect home, Function<QueryWriter, List<Sql>> keyFilters) {
+    private static Fragment of(
+            int number, Piece piece, double rows, HomeDialect home, Function<QueryWriter, List<Sql>> keyFilters) {
         Rows.Block query = piece.query();
         QueryWriter writer = new QueryWriter(piece.target);
         Sql sql = writer.fragment(query, () -> keyFilters.apply(writer));
@@ -58,6 +61,7 @@ public final class Fragments {
                 List.copyOf(outputs),
                 Estimates.tables(query),
                 Estimates.isFew(query, piece.target),
+                rows,
                 piece.rescanned,
                 piece.ordering.lock());
     }
@@ -86,13 +90,14 @@ public final class Fragments {
                 outputs,
                 Estimates.tables(rows),
                 Estimates.isFew(rows, target),
+                Estimates.rows(rows, target),
                 false,
                 rows.ordering().lock());
     }
 
     /** Every row and column of a table. */
     public static Fragment scan(int number, Table table, RemoteFacts facts, HomeDialect home) {
-        return of(number, everything(table, facts), List.of(), home);
+        return of(number, everything(table, facts), facts.remoteTable(table).rows(), home, writer -> List.of());
     }
 
     /** Locks and fetches the rows that share one of these keys with a row of {@code proposed}, a table at home. */
@@ -106,7 +111,7 @@ public final class Fragments {
                 piece.target.dialect().maxValues()
                         / 2
                         / Math.max(1, keys.stream().mapToInt(List::size).sum()));
-        return of(1, piece, home, writer -> {
+        return of(1, piece, Estimates.rows(piece), home, writer -> {
             List<Sql> alternatives = new ArrayList<>(List.of(Sql.text("1 = 0")));
             for (List<Integer> key : keys) {
                 alternatives.add(Sql.join(

@@ -107,12 +107,7 @@ final class JoinKeys {
                         : probes.computeIfAbsent(new Piece.Link(link.column(), key), absent -> probe(key))
                                 .orElse(null);
                 if (probe != null) {
-                    flows.add(new Flow(
-                            link.column(),
-                            probe,
-                            key.type(),
-                            limit,
-                            probe.rest().toString().contains(" AND ") ? 0.05 : 0.5));
+                    flows.add(new Flow(link.column(), probe, key.type(), limit, probe.isFiltered() ? 0.05 : 0.5));
                     found = true;
                 }
             }

@@ -74,8 +74,8 @@ public final class Splitter {
         binding.recursiveBodies().forEach(body -> split(body, List.of(), Demand.EVERY_ROW));
         Map<Piece, Fragment> fragments = new LinkedHashMap<>();
         keys.order(pieces, ambition.lookups())
-                .forEach((piece, flows) ->
-                        fragments.put(piece, Fragments.of(fragments.size() + 1, piece, flows, binding.home())));
+                .forEach((piece, flows) -> fragments.put(
+                        piece, Fragments.of(List.copyOf(fragments.values()), piece, flows, binding.home())));
         Function<Piece, Fragment> fragmentOf = piece -> requireNonNull(fragments.get(piece));
         Map<Slot, Fold> folds = new LinkedHashMap<>();
         drafts.forEach(draft -> folds.put(draft, draft.of(fragmentOf)));

@@ -1,0 +1,88 @@
+package org.fedjdbc.exec.run;
+
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.Server;
+import org.fedjdbc.catalog.UserMapping;
+import org.fedjdbc.exec.session.RemoteFailure;
+import org.fedjdbc.exec.session.RemoteSession;
+import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.session.Setting;
+import org.fedjdbc.exec.vendor.Fault;
+import org.fedjdbc.rewrite.plan.Plan;
+
+/** Which servers one run may read through their cluster. */
+final class Clusters {
+    /** They set up a session in ways that the cluster's sessions would not share. */
+    private static final List<String> SESSION_OPTIONS =
+            List.of("init_command", "options", "service", "mysql_default_file");
+
+    private Clusters() {}
+
+    static boolean areOffered(Request request) {
+        for (Server server : request.statement().servers()) {
+            if (server.options().find("via").isPresent()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Those that it may not, each with the reason. */
+    static Map<Server, String> barred(Session session, Request request) throws SQLException {
+        if (!areOffered(request)) {
+            return Map.of();
+        }
+        Map<Server, String> barred = new HashMap<>();
+        for (Server server : request.statement().servers()) {
+            Optional<Server> cluster = session.federation().catalog().cluster(server);
+            if (cluster.isPresent()) {
+                obstacle(session, server, cluster.get()).ifPresent(reason -> barred.put(server, reason));
+            }
+        }
+        return barred;
+    }
+
+    /** Every server, for the same reason. */
+    static Map<Server, String> allBarred(Request request, String reason) {
+        return request.statement().servers().stream().collect(Collectors.toMap(server -> server, server -> reason));
+    }
+
+    private static Optional<String> obstacle(Session session, Server server, Server cluster) throws SQLException {
+        Catalog catalog = session.federation().catalog();
+        RemoteSession remote = session.remote(server);
+        if (!session.federation().settings().is(Setting.PUSHDOWN, "on")) {
+            return Optional.of("fed.pushdown is off");
+        } else if (remote.hasUncommittedWrites()) {
+            return Optional.of("the cluster cannot see what this transaction has written to server " + server);
+        } else if (remote.needsRepeatableReads()) {
+            return Optional.of("the cluster cannot give an isolation level above READ COMMITTED");
+        } else if (catalog.mapping(cluster, session.login()).isEmpty()) {
+            return Optional.of("this login has no user mapping for cluster " + cluster);
+        } else if (catalog.mapping(server, session.login())
+                .map(UserMapping::login)
+                .isPresent()) {
+            return Optional.of("this login has its own user mapping for server %s, and the cluster has another's rights"
+                    .formatted(server));
+        }
+        return SESSION_OPTIONS.stream()
+                .filter(option -> server.options().find(option).isPresent())
+                .findFirst()
+                .map(option -> "the cluster's sessions lack the option %s of server %s".formatted(option, server));
+    }
+
+    /** Whether the plan could do without the cluster that an error is the loss of. */
+    static boolean canBeAvoided(Plan plan, SQLException error) {
+        return error instanceof RemoteFailure failure
+                && failure.fault() == Fault.CONNECTION_LOST
+                && !failure.endsTransaction()
+                && plan.fragments().stream()
+                        .flatMap(fragment -> fragment.tables().stream())
+                        .anyMatch(table -> table.origin() != table);
+    }
+}

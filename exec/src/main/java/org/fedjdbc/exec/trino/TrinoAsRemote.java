@@ -1,0 +1,233 @@
+package org.fedjdbc.exec.trino;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.fedjdbc.catalog.ForeignTable;
+import org.fedjdbc.catalog.Name;
+import org.fedjdbc.catalog.Option;
+import org.fedjdbc.catalog.Options;
+import org.fedjdbc.catalog.Server;
+import org.fedjdbc.catalog.UserMapping;
+import org.fedjdbc.exec.value.ColumnReader;
+import org.fedjdbc.exec.value.RowSource;
+import org.fedjdbc.exec.value.Texts;
+import org.fedjdbc.exec.vendor.Bound;
+import org.fedjdbc.exec.vendor.Fault;
+import org.fedjdbc.exec.vendor.Hosts;
+import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.vendor.RemoteStatement;
+import org.fedjdbc.exec.vendor.TableFacts;
+import org.fedjdbc.rewrite.dialect.RemoteDialect;
+import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.sql.Sql;
+import org.fedjdbc.rewrite.trino.TrinoRemote;
+import org.fedjdbc.rewrite.type.Kind;
+import org.fedjdbc.rewrite.type.SqlType;
+
+/** A Trino cluster as a remote. It is only read, and outside any transaction, which most connectors would ignore. */
+public final class TrinoAsRemote implements Remote {
+    @Override
+    public Address address(Server server, UserMapping mapping, Duration timeout) {
+        Options options = server.options();
+        String url = options.text("url")
+                .map(String::strip)
+                .orElseGet(() -> "jdbc:trino://"
+                        + Hosts.authority(
+                                options.text("host").map(String::strip).orElse(Hosts.DEFAULT),
+                                options.number("port").orElse(8080),
+                                options.find("host").map(Option::location).orElse(server.location())));
+        Properties properties = Remote.login(mapping);
+        options.find("ssl").ifPresent(ssl -> {
+            Remote.refuseTwoTlsSources(server, ssl);
+            properties.setProperty("SSL", options.flag("ssl").orElseThrow().toString());
+        });
+        // A prepared statement would otherwise travel in an HTTP header, which is too small for it.
+        properties.setProperty("explicitPrepare", "false");
+        properties.setProperty("source", "FedJDBC");
+        properties.setProperty("timezone", "UTC");
+        // The driver refuses a setting that is given twice.
+        properties.keySet().removeIf(name -> url.matches("(?s).*[?&]" + name + "=.*"));
+        return new Address(url, properties);
+    }
+
+    @Override
+    public void initialize(Connection connection, Server server, Duration lockTimeout) {}
+
+    @Override
+    public RemoteDialect dialect(Connection connection) {
+        return assumedDialect();
+    }
+
+    @Override
+    public RemoteDialect assumedDialect() {
+        return new TrinoRemote();
+    }
+
+    @Override
+    public Optional<RemoteTable> table(Connection connection, Table table) throws SQLException {
+        ForeignTable declared = table.declaration();
+        TrinoSchemas schemas = new TrinoSchemas(table.server(), declared.options());
+        Optional<String> current = schemas.currentSchema(connection);
+        String schema = declared.options()
+                .text("schema_name")
+                .or(() -> Optional.ofNullable(declared.schema()).map(Name::text))
+                .or(() -> current)
+                .orElseThrow(() -> declared.location()
+                        .error("Foreign table \"%s\" needs the option \"schema_name\".".formatted(table)));
+        Map<String, SqlType> columns = schemas.columns(connection, schema, TableFacts.remoteName(table));
+        if (columns.isEmpty()) {
+            return Optional.empty();
+        }
+        TableFacts facts = new TableFacts();
+        columns.forEach((column, type) -> facts.column(column, column(column, type)));
+        String name = schemas.qualified(connection, schema, TableFacts.remoteName(table));
+        return Optional.of(facts.build(table, name, true, rows(connection, name)));
+    }
+
+    static RemoteTable.RemoteColumn column(String name, SqlType type) {
+        return new RemoteTable.RemoteColumn(TrinoRemote.quote(name), type, true, RemoteTable.Generation.NONE);
+    }
+
+    /** Not every connector has statistics, or can get them. */
+    private static double rows(Connection connection, String table) {
+        List<Double> counts = new ArrayList<>();
+        Jdbc.attempt(
+                "read statistics",
+                () -> counts.addAll(
+                        Jdbc.query(connection, "SHOW STATS FOR " + table, row -> row.getDouble("row_count"))));
+        return counts.stream().filter(count -> count > 0).findFirst().orElse(RemoteTable.UNKNOWN_ROWS);
+    }
+
+    /** After a cancel, the driver's result may end as if it were complete. */
+    @Override
+    public RemoteStatement prepare(Connection connection, Sql query, BooleanSupplier stopped) throws SQLException {
+        RemoteStatement plain = Remote.super.prepare(connection, query, stopped);
+        return new RemoteStatement() {
+            @Override
+            public ResultSet execute(int maxRows, int fetchSize) throws SQLException {
+                return plain.execute(maxRows, fetchSize);
+            }
+
+            @Override
+            public RowSource checked(RowSource rows) {
+                return () -> {
+                    Object[] row = rows.next();
+                    if (row == null && (stopped.getAsBoolean() || connection.isClosed())) {
+                        throw new SQLException("The query was stopped before its end.");
+                    }
+                    return row;
+                };
+            }
+
+            @Override
+            public void cancel() throws SQLException {
+                plain.cancel();
+            }
+
+            @Override
+            public void close() throws SQLException {
+                plain.close();
+            }
+        };
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int index, Bound bound) throws SQLException {
+        Object value = bound.value();
+        if (value == null) {
+            statement.setNull(
+                    index,
+                    bound.type().is(Kind.INTEGER)
+                            ? Types.BIGINT
+                            : bound.type().is(Kind.DECIMAL) ? Types.DECIMAL : Types.NULL);
+        } else if (value instanceof BigDecimal number) {
+            // The driver would write an exponent, which a literal cannot have.
+            statement.setObject(index, number.setScale(Math.max(0, number.scale()), RoundingMode.UNNECESSARY));
+        } else if (value instanceof Number || value instanceof Boolean || value instanceof byte[]) {
+            statement.setObject(index, value);
+        } else {
+            statement.setString(index, Texts.plain(value) + (value instanceof Instant ? ":00" : ""));
+        }
+    }
+
+    @Override
+    public ColumnReader reader(ResultSetMetaData columns, int column, SqlType wanted) throws SQLException {
+        int type = columns.getColumnType(column);
+        return type == Types.CHAR
+                ? ColumnReader.UNPADDED
+                : type == Types.BIGINT ? ColumnReader.LONG : ColumnReader.standard(type);
+    }
+
+    /** By the codes of Trino's StandardErrorCode. It gives no SQLStates. */
+    @Override
+    public Fault classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 3 -> Fault.CANCELLED;
+            case 4 -> Fault.NOT_PERMITTED;
+            case 8 -> Fault.DIVISION_BY_ZERO;
+            // The only casts that can fail are those to a narrower number.
+            case 9, 19 -> Fault.OUT_OF_RANGE;
+            case 28 -> Fault.MORE_THAN_ONE_ROW;
+            case 0 ->
+                Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)
+                                .anyMatch(IOException.class::isInstance)
+                        ? Fault.CONNECTION_LOST
+                        : Fault.OTHER;
+            default -> Fault.OTHER;
+        };
+    }
+
+    @Override
+    public Optional<String> explain() {
+        return Optional.of("EXPLAIN ");
+    }
+
+    @Override
+    public List<String> plan(Connection connection, Sql query) throws SQLException {
+        return Remote.super.plan(connection, query).stream()
+                .flatMap(String::lines)
+                .filter(line -> !line.isBlank())
+                .toList();
+    }
+
+    @Override
+    public boolean streamsOnlyInTransaction() {
+        return false;
+    }
+
+    @Override
+    public String defaultIsolation() {
+        return "read_committed";
+    }
+
+    @Override
+    public void isolate(Connection connection, int level) {}
+
+    @Override
+    public void begin(Connection connection, String id, boolean readOnly) {}
+
+    @Override
+    public void commit(Connection connection, String id) {}
+
+    @Override
+    public void rollback(Connection connection, String id) {}
+}
