@@ -5,6 +5,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -17,7 +20,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A stand-in for the network between a loopback port and a server. It delays, counts and can stall the traffic. */
 final class Wire implements AutoCloseable {
-    private record Packet(byte[] bytes, long due) {}
+    private record Packet(ByteBuffer bytes, long due) {}
 
     private interface Task {
         void run() throws IOException, InterruptedException;
@@ -72,20 +75,21 @@ final class Wire implements AutoCloseable {
             for (int count = client.getInputStream().read(buffer);
                     count > 0;
                     count = client.getInputStream().read(buffer)) {
-                requests.put(new Packet(Arrays.copyOf(buffer, count), System.nanoTime() + delay.toNanos()));
+                requests.put(
+                        new Packet(ByteBuffer.wrap(Arrays.copyOf(buffer, count)), System.nanoTime() + delay.toNanos()));
             }
         } finally {
-            requests.put(new Packet(new byte[0], 0));
+            requests.put(new Packet(ByteBuffer.allocate(0), 0));
         }
     }
 
     private void deliver(BlockingQueue<Packet> requests, Socket server, AtomicBoolean asked)
             throws IOException, InterruptedException {
-        try (server) {
-            for (Packet packet = requests.take(); packet.bytes().length > 0; packet = requests.take()) {
+        try (WritableByteChannel out = Channels.newChannel(server.getOutputStream())) {
+            for (Packet packet = requests.take(); packet.bytes().hasRemaining(); packet = requests.take()) {
                 waitUntil(Math.max(packet.due(), stalledUntil));
                 asked.set(true);
-                server.getOutputStream().write(packet.bytes());
+                out.write(packet.bytes());
             }
         }
     }

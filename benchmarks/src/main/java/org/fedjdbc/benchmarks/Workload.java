@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The statements that are measured. */
+@SuppressWarnings("ImmutableEnumChecker") // A target is a record of primitives.
 enum Workload {
     HOME_POINT("SELECT id, customer_id, total, note FROM {orders} WHERE id = ?", "iins", Target.direct(1.05)),
     POINT("SELECT id, name, country, score FROM {customer} WHERE id = ?", "issi", Target.direct(1.3)),

@@ -6,7 +6,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +23,6 @@ import org.fedjdbc.exec.session.RowReader;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
-import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Dock;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Jdbc;
@@ -46,18 +44,11 @@ import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.type.Values;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One run of a plan: its lookups and keys, its fragments, and their shipping into the home. */
 final class PlanRun implements AutoCloseable {
     /** What a fragment cost, for EXPLAIN ANALYZE. */
     record Fetched(RowBuffer rows, Sql sent, Duration time, List<Sql> guards) {}
-
-    private static final Logger LOG = LoggerFactory.getLogger(PlanRun.class);
-
-    /** The most rows that are read at home in search of a few distinct keys. */
-    private static final int PROBE_ROWS = 2000;
 
     private final Session session;
     private final Request request;
@@ -65,7 +56,7 @@ final class PlanRun implements AutoCloseable {
     private final Plan plan;
     private final Bindings bindings;
     private final Folding folding;
-    private final IdentityHashMap<KeyFilter, Keys> keys = new IdentityHashMap<>(2);
+    private final KeyFilters keys;
     private final Map<Fragment, Fetched> fetched = new ConcurrentHashMap<>();
     private final AtomicLong allowance = RowBuffer.newAllowance();
     private Map<Slot, Sql> scratch = Map.of();
@@ -78,6 +69,7 @@ final class PlanRun implements AutoCloseable {
         this.execution = request.execution();
         this.plan = plan;
         this.bindings = new Bindings(arguments);
+        this.keys = new KeyFilters(bindings);
         this.folding = new Folding(plan.folds(), request.statement().home(), session.knowledge());
     }
 
@@ -122,7 +114,7 @@ final class PlanRun implements AutoCloseable {
                 || prerequisites.stream().anyMatch(slot -> slot instanceof Lookup lookup && lookup.readsForeign());
         for (Slot slot : prerequisites) {
             if (slot instanceof KeyFilter filter) {
-                keys.put(filter, new Keys(filter));
+                keys.add(filter);
             } else if (slot instanceof Lookup lookup) {
                 Object value = atHome(() -> value(lookup)).orElse(null);
                 if (value != null
@@ -164,7 +156,8 @@ final class PlanRun implements AutoCloseable {
             byServer.computeIfAbsent(session.remote(fragment.server()), remote -> new ArrayList<>())
                     .add(fragment);
         }
-        List<Jdbc.Action> tasks = new ArrayList<>(List.of(this::probe));
+        List<Jdbc.Action> tasks =
+                new ArrayList<>(List.of(() -> keys.probe((probe, into) -> atHome(() -> read(probe, into)))));
         byServer.forEach((remote, fragments) -> tasks.add(() -> {
             for (Fragment fragment : fragments) {
                 fetch(fragment, remote, fragments.size() > 1);
@@ -176,7 +169,7 @@ final class PlanRun implements AutoCloseable {
                 session.transaction().settle();
             }
             Together.run(tasks, () -> {
-                keys.values().forEach(Keys::giveUp);
+                keys.giveUp();
                 // A cancel could end a remote transaction that must go on.
                 execution.abandon(!inTransaction);
             });
@@ -186,26 +179,6 @@ final class PlanRun implements AutoCloseable {
             }
         }
         folding.apply(session.home().roomForLookups());
-    }
-
-    private void probe() throws SQLException {
-        for (Keys wanted : keys.values()) {
-            if (wanted.filter().source() instanceof KeyFilter.Probe probe) {
-                int limit = wanted.filter().limit();
-                int sample = Math.min(limit, PROBE_ROWS) + 1;
-                // DISTINCT may read a whole table, so it is tried only once a sample shows that keys repeat or are few
-                // enough.
-                boolean complete = atHome(() -> read(probe.query(false, sample), wanted) < sample
-                        || (wanted.size() <= sample / 2
-                                        ? read(probe.query(true, limit + 1), wanted)
-                                        : read(probe.query(false, limit + 1), wanted))
-                                <= limit);
-                if (complete) {
-                    wanted.complete();
-                }
-                wanted.giveUp();
-            }
-        }
     }
 
     private int read(Sql probe, Keys into) throws SQLException {
@@ -227,12 +200,7 @@ final class PlanRun implements AutoCloseable {
     private void fetch(Fragment fragment, RemoteSession remote, boolean severalOnServer) throws SQLException {
         List<Sql> guards = new ArrayList<>();
         RemoteQuery query = query(fragment, severalOnServer, 0, guards);
-        Map<Keys, Integer> takers = new HashMap<>();
-        keys.forEach((filter, wanted) -> {
-            if (filter.source() instanceof KeyFilter.Fetched source && source.fragment() == fragment.number()) {
-                takers.put(wanted, source.column());
-            }
-        });
+        Map<Keys, Integer> takers = keys.suppliedBy(fragment);
         long start = System.nanoTime();
         RowBuffer buffer = new RowBuffer(fragment.outputs().size(), allowance);
         fetched.put(fragment, new Fetched(buffer, query.sql(), Duration.ZERO, guards));
@@ -264,7 +232,7 @@ final class PlanRun implements AutoCloseable {
         // A slot comes twice if it also rules out files.
         IdentityHashMap<Slot, Sql> filled = new IdentityHashMap<>(2);
         Sql chosen = folding.ungrouped(fragment)
-                .filter(whole -> getsNoKeys(fragment))
+                .filter(whole -> !keys.narrow(fragment))
                 .orElse(fragment.sql());
         Sql sql = keys.isEmpty() && !bindings.hasLookups()
                 ? chosen
@@ -272,16 +240,10 @@ final class PlanRun implements AutoCloseable {
                     if (slot instanceof Lookup lookup && lookup.changed() != null) {
                         guards.add(bindings.fill(lookup.changed().apply(Sql.slot(lookup))));
                     }
-                    return slot instanceof KeyFilter filter ? keyFilter(filter, home, guards) : Sql.slot(slot);
+                    return slot instanceof KeyFilter filter ? keys.condition(filter, home, guards) : Sql.slot(slot);
                 }));
         Need need = snapshot || severalOnServer ? Need.SNAPSHOT : fragment.few() ? Need.READ : Need.CURSOR;
         return new RemoteQuery(bind(sql), fragment.outputs(), need, fragment.few() ? 0 : fetchSize(fragment), maxRows);
-    }
-
-    private boolean getsNoKeys(Fragment fragment) {
-        return fragment.sql().slots().stream()
-                .noneMatch(slot -> slot instanceof KeyFilter filter
-                        && requireNonNull(keys.get(filter)).await().isPresent());
     }
 
     private int fetchSize(Fragment fragment) throws SQLException {
@@ -303,26 +265,6 @@ final class PlanRun implements AutoCloseable {
         } catch (NotPushable e) {
             throw new Setback(ambition -> Ambition.of(false, false).readingDirectly(ambition.direct()));
         }
-    }
-
-    private Sql keyFilter(KeyFilter filter, HomeDialect home, List<Sql> guards) {
-        List<Object> found = requireNonNull(keys.get(filter)).await().orElse(null);
-        try {
-            if (found != null) {
-                Sql condition = filter.spelling().apply(found);
-                if (filter.source() instanceof KeyFilter.Probe probe
-                        && probe.rest().slots().stream().noneMatch(WritePlan.Scratch.class::isInstance)) {
-                    List<Slot> sent = found.stream()
-                            .<Slot>map(key -> new Bound(key, filter.type()))
-                            .toList();
-                    guards.add(bindings.fill(probe.missed(home, sent, filter.type())));
-                }
-                return condition;
-            }
-        } catch (NotPushable e) {
-            LOG.debug("Keys were not sent: {}", e.reason());
-        }
-        return Sql.text("1 = 1");
     }
 
     /** Ships what the home's text needs, and returns that text. */

@@ -257,9 +257,9 @@ final class StagedWrite implements AutoCloseable {
             }
             now = news.next();
         }
-        writer.delete(deleted);
+        writer.keyed().delete(deleted);
         if (updated.rows() > 0) {
-            writer.update(plan.assigned(), updated);
+            writer.keyed().update(plan.assigned(), updated);
         }
         if (trusted.rows() > 0) {
             requireUnchanged(trusted.read(), returned.read());

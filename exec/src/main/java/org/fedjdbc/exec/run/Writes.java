@@ -269,7 +269,7 @@ final class Writes implements AutoCloseable {
     /** A value that the column refuses is no error if no row matches, which the home finds out. */
     private static Bound storeIfEverAssigned(RowWriter writer, @Nullable Object value, int column) throws SQLException {
         try {
-            return writer.store(value, column);
+            return writer.table().store(value, column);
         } catch (RemoteFailure e) {
             throw new Setback(Ambition::withoutReshaping);
         }

@@ -117,37 +117,9 @@ public final class TrinoAsRemote implements Remote {
         return counts.stream().filter(count -> count > 0).findFirst().orElse(RemoteTable.UNKNOWN_ROWS);
     }
 
-    /** After a cancel, the driver's result may end as if it were complete. */
     @Override
     public RemoteStatement prepare(Connection connection, Sql query, BooleanSupplier stopped) throws SQLException {
-        RemoteStatement plain = Remote.super.prepare(connection, query, stopped);
-        return new RemoteStatement() {
-            @Override
-            public ResultSet execute(int maxRows, int fetchSize) throws SQLException {
-                return plain.execute(maxRows, fetchSize);
-            }
-
-            @Override
-            public RowSource checked(RowSource rows) {
-                return () -> {
-                    Object[] row = rows.next();
-                    if (row == null && (stopped.getAsBoolean() || connection.isClosed())) {
-                        throw new SQLException("The query was stopped before its end.");
-                    }
-                    return row;
-                };
-            }
-
-            @Override
-            public void cancel() throws SQLException {
-                plain.cancel();
-            }
-
-            @Override
-            public void close() throws SQLException {
-                plain.close();
-            }
-        };
+        return new Completed(Remote.super.prepare(connection, query, stopped), connection, stopped);
     }
 
     @Override
@@ -230,4 +202,34 @@ public final class TrinoAsRemote implements Remote {
 
     @Override
     public void rollback(Connection connection, String id) {}
+
+    /** After a cancel, the driver's result may end as if it were complete. */
+    private record Completed(RemoteStatement plain, Connection connection, BooleanSupplier stopped)
+            implements RemoteStatement {
+        @Override
+        public ResultSet execute(int maxRows, int fetchSize) throws SQLException {
+            return plain.execute(maxRows, fetchSize);
+        }
+
+        @Override
+        public RowSource checked(RowSource rows) {
+            return () -> {
+                Object[] row = rows.next();
+                if (row == null && (stopped.getAsBoolean() || connection.isClosed())) {
+                    throw new SQLException("The query was stopped before its end.");
+                }
+                return row;
+            };
+        }
+
+        @Override
+        public void cancel() throws SQLException {
+            plain.cancel();
+        }
+
+        @Override
+        public void close() throws SQLException {
+            plain.close();
+        }
+    }
 }
