@@ -127,3 +127,9 @@ SELECT id, amount, name FROM a1 INTERSECT SELECT id, amount, name FROM a1 WHERE 
 SELECT count(*) FROM (SELECT n FROM a1 GROUP BY n, tiny EXCEPT SELECT id FROM a2 WHERE flag) s;
 SELECT id FROM a2 WHERE ref IN (SELECT ref FROM a1 EXCEPT SELECT id FROM a2 WHERE n > 1);
 SELECT id FROM a2 o WHERE EXISTS (SELECT n FROM a1 WHERE ref = o.id INTERSECT SELECT id FROM a3 WHERE tiny = o.tiny);
+
+--! a label shows the parameter of its own run: mysql
+SELECT sum(n * ?), max(n) > ? FROM a1;
+--! with 1, 1
+SELECT sum(n * ?), max(n) > ? FROM a1;
+--! with 2, 20

@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Writes that are large enough to go in batches of several statements. */
@@ -75,6 +76,51 @@ class BulkWriteTest {
                 return null;
             });
             assertThat(stage.remote.rows("SELECT n FROM t ORDER BY id")).containsExactly("11", "11", "1");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "MARIADB, 'numeric(9,2)', 1",
+        "MARIADB, 'numeric(9,2)', 500",
+        "MARIADB, double precision, 1",
+        "CONNECTOR_J, real, 500",
+        "H2, 'numeric(9,2)', 1"
+    })
+    void aServerWithoutNaNRefusesIt(Engine remote, String type, int count) throws SQLException {
+        Stage stage = new Stage(Engine.POSTGRESQL, remote).table("t", "v " + type);
+        stage.home.run("CREATE TABLE h AS SELECT 'NaN'::%s AS v FROM generate_series(1, %d)".formatted(type, count));
+        try (Connection connection = stage.connect()) {
+            assertThat(Stage.failure(connection, "INSERT INTO t SELECT v FROM h")
+                            .getSQLState())
+                    .startsWith("22");
+            assertThat(stage.remote.rows("SELECT v FROM t")).isEmpty();
+        }
+    }
+
+    @Test
+    void aThousandRowsMayReferToEachOther() throws SQLException {
+        Stage stage = new Stage(Engine.POSTGRESQL, Engine.POSTGRESQL).table("t", "id int PRIMARY KEY, parent int");
+        stage.remote.run("ALTER TABLE t ADD FOREIGN KEY (parent) REFERENCES t");
+        try (Connection connection = stage.connect()) {
+            assertThat(Answer.update(connection, "INSERT INTO t SELECT n, 1000 FROM generate_series(1, 1000) n"))
+                    .isEqualTo(1000);
+        }
+    }
+
+    @Test
+    void aRefusedRowUndoesWhatTheStatementsFunctionsWrote() throws SQLException {
+        Stage stage = new Stage(Engine.POSTGRESQL, Engine.MARIADB).table("t", "id int PRIMARY KEY");
+        stage.home.run(
+                "CREATE TABLE log (id int)",
+                "CREATE FUNCTION logged(i int) RETURNS int LANGUAGE sql AS 'INSERT INTO log VALUES (i) RETURNING id'");
+        try (Connection connection = stage.connect()) {
+            assertThat(Stage.failure(connection, "INSERT INTO t VALUES (logged(1)), (logged(1))")
+                            .getSQLState())
+                    .isEqualTo("23505");
+            assertThat(Answer.update(connection, "INSERT INTO t VALUES (logged(2))"))
+                    .isEqualTo(1);
+            assertThat(stage.home.rows("SELECT id FROM log")).containsExactly("2");
         }
     }
 }

@@ -13,6 +13,8 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.fedjdbc.driver.HomeConnection;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the driver shows of its work, and what it leaves behind. */
 class HousekeepingTest {
@@ -84,5 +86,24 @@ class HousekeepingTest {
         }
 
         private Program() {}
+    }
+
+    @ParameterizedTest
+    @MethodSource("org.fedjdbc.conformance.Stage#crossed")
+    void lookupsThatDifferInALiteralKeyShareAPlan(Stage stage) throws Exception {
+        stage.table("t", "id bigint PRIMARY KEY, v int", "(1, 10), (2, 20), (3, 20), (5000000000, 30)");
+        String lookup = "SELECT v FROM t WHERE id=%d AND v = %d";
+        try (Relay home = new Relay(stage.home);
+                Connection connection = stage.home.through(home).federate(stage.catalog(stage.remote))) {
+            assertThat(Answer.rows(connection, lookup.formatted(1, 10))).containsExactly("10");
+            long sent = home.bytesSent();
+            assertThat(Answer.rows(connection, lookup.formatted(2, 20))).containsExactly("20");
+            assertThat(Answer.rows(connection, lookup.formatted(3, 10))).isEmpty();
+            assertThat(home.bytesSent())
+                    .as("the home was not asked to rehearse them")
+                    .isEqualTo(sent);
+            assertThat(Answer.rows(connection, lookup.formatted(5_000_000_000L, 30)))
+                    .containsExactly("30");
+        }
     }
 }

@@ -150,6 +150,12 @@ final class StreamedResultSet extends StreamedCursor {
         return value == null ? null : instant != null ? Timestamp.from(instant) : super.getTimestamp(column, calendar);
     }
 
+    private Object shown(Object value) {
+        return value instanceof Instant instant && shownOffset != null && Values.isPortable(instant)
+                ? LocalDateTime.ofInstant(instant, shownOffset)
+                : value;
+    }
+
     /** Null unless there is just one instant that the value can mean. */
     private @Nullable Instant plainInstant(@Nullable Object fetched, int column, @Nullable Calendar calendar) {
         Kind declared = rows.type(column - 1).kind();
@@ -157,9 +163,7 @@ final class StreamedResultSet extends StreamedCursor {
         if (fetched == null || !rows.home().convertsPlainly(kind, calendar != null) || !Values.isPortable(fetched)) {
             return null;
         }
-        Object value = fetched instanceof Instant instant && shownOffset != null
-                ? LocalDateTime.ofInstant(instant, shownOffset)
-                : fetched;
+        Object value = shown(fetched);
         ZoneId zone = calendar == null
                 ? ZoneId.systemDefault()
                 : calendar.getTimeZone().toZoneId();
@@ -211,7 +215,7 @@ final class StreamedResultSet extends StreamedCursor {
                         : null;
             case "java.sql.Timestamp" -> plainInstant(value, column, null) != null ? getTimestamp(column) : null;
             case "java.time.LocalDateTime" ->
-                value instanceof LocalDateTime && plainInstant(value, column, null) != null ? value : null;
+                shown(value) instanceof LocalDateTime time && plainInstant(value, column, null) != null ? time : null;
             case "java.time.OffsetDateTime" ->
                 value instanceof Instant instant && shownOffset == null && plainInstant(value, column, null) != null
                         ? instant.atOffset(ZoneOffset.UTC)

@@ -30,6 +30,7 @@ import org.fedjdbc.rewrite.syntax.SqlState;
 import org.fedjdbc.rewrite.syntax.TableMentions;
 import org.fedjdbc.rewrite.syntax.TableMentions.Mention;
 import org.fedjdbc.rewrite.syntax.TableMentions.Role;
+import org.fedjdbc.rewrite.syntax.Template;
 import org.fedjdbc.rewrite.syntax.Token;
 import org.fedjdbc.rewrite.syntax.Write;
 import org.fedjdbc.rewrite.syntax.WriteParser;
@@ -64,6 +65,7 @@ public final class ForeignStatement {
     private final List<Server> servers;
     private final boolean namesHomeTables;
     private final @Nullable Query query;
+    private final @Nullable Template template;
     private final @Nullable Write write;
     private final @Nullable RoutineCall call;
     private @Nullable Verb verb;
@@ -82,6 +84,7 @@ public final class ForeignStatement {
         this.servers = mentioned.stream().map(Table::server).distinct().toList();
         this.namesHomeTables = namesHomeTables;
         this.query = QueryParser.parse(source).orElse(null);
+        this.template = query == null ? null : Template.of(source, query).orElse(null);
         this.write = query != null ? null : WriteParser.parse(source).orElse(null);
     }
 
@@ -204,6 +207,10 @@ public final class ForeignStatement {
 
     public Optional<Query> query() {
         return Optional.ofNullable(query);
+    }
+
+    public Optional<Template> template() {
+        return Optional.ofNullable(template);
     }
 
     public Optional<Write> write() {

@@ -124,6 +124,10 @@ public final class Planner {
         return found;
     }
 
+    public boolean labelsShowParameters() {
+        return binding.labelsShowParameters();
+    }
+
     public Plan plan(Ambition ambition) {
         return Router.plan(
                 statement,

@@ -142,4 +142,9 @@ public final class FilesAsRemote implements Remote {
     public void isolate(Connection connection, int level) throws SQLException {
         FileSession.of(connection).isolate(level);
     }
+
+    @Override
+    public boolean holdsNaN(Kind kind) {
+        return true;
+    }
 }

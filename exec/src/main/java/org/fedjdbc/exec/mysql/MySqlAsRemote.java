@@ -29,6 +29,7 @@ import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.mysql.MySqlRemote;
 import org.fedjdbc.rewrite.mysql.MySqlTypes;
+import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 
 /** MySQL or MariaDB as a remote. */
@@ -215,5 +216,16 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
         return MySqlTypes.bits(column.type()) > 0
                 ? value -> value instanceof String digits ? new BigDecimal(new BigInteger(digits, 2)) : value
                 : Remote.super.storing(column);
+    }
+
+    @Override
+    public boolean holdsNaN(Kind kind) {
+        return false;
+    }
+
+    /** The driver keeps only short statements prepared. */
+    @Override
+    public int rowsPerInsert() {
+        return 250;
     }
 }

@@ -16,6 +16,7 @@ import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.postgresql.PostgresRemote;
 import org.fedjdbc.rewrite.type.Collation;
+import org.fedjdbc.rewrite.type.Kind;
 
 /** PostgreSQL as a remote. */
 public final class PostgresAsRemote extends PostgresValues implements Remote {
@@ -139,5 +140,10 @@ public final class PostgresAsRemote extends PostgresValues implements Remote {
     public void commit(Connection connection, String id) throws SQLException {
         requireAlive(connection);
         Remote.super.commit(connection, id);
+    }
+
+    @Override
+    public boolean holdsNaN(Kind kind) {
+        return true;
     }
 }

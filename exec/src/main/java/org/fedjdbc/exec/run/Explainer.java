@@ -81,8 +81,7 @@ final class Explainer {
 
     private static List<String> plan(Session session, Request request, boolean verbose) throws SQLException {
         List<Arguments.Given> arguments = Planned.arguments(session, request);
-        Plan plan = Planned.of(session, request, arguments, Reads.ambition(session, request))
-                .plan();
+        Plan plan = Planned.preview(session, request);
         Bindings bindings = new Bindings(arguments);
         Map<Fragment, List<String>> details = new HashMap<>();
         for (Fragment fragment : plan.fragments()) {

@@ -55,13 +55,34 @@ record Planned(
 
     static Planned of(Session session, Request request, List<Arguments.Given> given, Ambition ambition)
             throws SQLException {
-        Knowledge.PlanKey key = key(request, given, ambition);
-        for (Object variant : session.knowledge().plans(key)) {
+        Planned cached = cached(session, request, given, ambition);
+        if (cached == null) {
+            return make(session, request, given, ambition);
+        }
+        noteReuse(session, request);
+        return cached;
+    }
+
+    /** The plan that a run would start with. */
+    static Plan preview(Session session, Request request) throws SQLException {
+        List<Arguments.Given> given = arguments(session, request);
+        Ambition ambition = Reads.ambition(session, request);
+        Planned cached = cached(session, request, given, ambition);
+        return (cached != null ? cached : make(session, request, given, ambition)).plan();
+    }
+
+    private static @Nullable Planned cached(
+            Session session, Request request, List<Arguments.Given> given, Ambition ambition) throws SQLException {
+        for (Object variant : session.knowledge().plans(key(request, given, ambition))) {
             if (variant instanceof Planned cached && Arguments.satisfy(given, cached.assumptions)) {
-                noteReuse(session, request);
                 return cached;
             }
         }
+        return null;
+    }
+
+    private static Planned make(Session session, Request request, List<Arguments.Given> given, Ambition ambition)
+            throws SQLException {
         Arguments arguments = new Arguments(given);
         Planner planner = new Planner(request.statement(), new LiveFacts(session, request), arguments);
         Description description = rehearse(session, request, planner.rehearsal())
@@ -69,7 +90,9 @@ record Planned(
                 .orElse(null);
         Plan plan = planner.plan(ambition);
         Planned planned = new Planned(plan, plan.prerequisites(), arguments.assumptions(), description);
-        session.knowledge().remember(key, planned);
+        if (!plan.reshaped() || !planner.labelsShowParameters()) {
+            session.knowledge().remember(key(request, given, ambition), planned);
+        }
         return planned;
     }
 

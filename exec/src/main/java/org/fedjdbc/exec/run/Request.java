@@ -42,6 +42,10 @@ public record Request(
     }
 
     Request with(List<Parameter> values) {
-        return new Request(statement, values, keys, resultSetType, fetchSize, maxRows, maxFieldSize, execution);
+        return as(statement, values);
+    }
+
+    Request as(ForeignStatement other, List<Parameter> values) {
+        return new Request(other, values, keys, resultSetType, fetchSize, maxRows, maxFieldSize, execution);
     }
 }

@@ -27,8 +27,7 @@ final class RowWriter {
     static final Object SERVER_DEFAULT = new Object();
 
     private static final int BATCH_ROWS = 1000;
-    private static final int STATEMENT_ROWS = 250;
-    private static final int INSERTED_ROWS = 20 * STATEMENT_ROWS;
+    private static final int INSERTED_ROWS = 5 * BATCH_ROWS;
     private static final long BATCH_BYTES = 1 << 20;
 
     private record Template(List<Integer> columns, int rows, Sql insert) {}
@@ -177,7 +176,7 @@ final class RowWriter {
                 ? Math.max(
                         1,
                         Math.min(
-                                wanted.isEmpty() ? STATEMENT_ROWS : BATCH_ROWS,
+                                wanted.isEmpty() ? remote.remote().rowsPerInsert() : BATCH_ROWS,
                                 destination.dialect().maxValues() / 4 / width))
                 : 1;
         List<Sql> inserts = new ArrayList<>();

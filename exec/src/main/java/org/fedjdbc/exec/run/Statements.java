@@ -29,7 +29,7 @@ public final class Statements {
     public static Outcome execute(Session session, Request request) throws SQLException {
         return session.statement(request.execution(), () -> switch (request.statement()
                 .verb()) {
-            case READ -> Reads.run(session, request, false);
+            case READ -> Reads.run(session, Templates.shared(session, request), false);
             case WRITE -> write(session, request);
             case TRUNCATE -> Truncation.run(session, request);
             case CALL -> call(session, request);

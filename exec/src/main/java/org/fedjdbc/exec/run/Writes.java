@@ -281,7 +281,7 @@ final class Writes implements AutoCloseable {
         flushRows();
         flushStatements();
         try {
-            Outcome outcome = Reads.guarded(
+            Jdbc.Work<Outcome> work = () -> Reads.guarded(
                     session,
                     Stream.of(plan.proposal(), plan.plan())
                             .filter(Objects::nonNull)
@@ -291,6 +291,11 @@ final class Writes implements AutoCloseable {
                             return write.run(known.writer(), known.wanted(), known.returned());
                         }
                     });
+            // What the statement's functions write at home must be undone if the server refuses a row.
+            Outcome outcome = session.home().errorsAbortTransaction()
+                            && !session.transaction().isOpen()
+                    ? session.transaction().inHomeSnapshot(work)
+                    : work.run();
             if (outcome instanceof Outcome.Changed changed) {
                 counts.add(changed.count());
                 return Optional.empty();

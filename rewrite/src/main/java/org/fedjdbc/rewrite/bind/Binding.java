@@ -20,6 +20,7 @@ import org.fedjdbc.rewrite.meaning.Scalar;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.meaning.Trees;
 import org.fedjdbc.rewrite.syntax.Expression;
+import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.Span;
@@ -43,6 +44,7 @@ public final class Binding {
     private final List<Rows> recursiveBodies = new ArrayList<>();
     private final Map<Rows.Block, List<Scalar.ColumnRef>> dependentKeys = new LinkedHashMap<>();
     private boolean fragile;
+    private boolean labelsShowParameters;
     private boolean unresolved;
 
     /** @param foreignByOffset the foreign tables, by where their names start in the text */
@@ -119,6 +121,11 @@ public final class Binding {
         return fragile;
     }
 
+    /** MySQL labels an item with its text, into which the drivers write the parameters' values. */
+    public boolean labelsShowParameters() {
+        return labelsShowParameters;
+    }
+
     /** Whether the tree accounts for every foreign table in the text, and for every use of their columns. */
     public boolean isComplete() {
         return !unresolved && boundOffsets.containsAll(foreignByOffset.keySet());
@@ -139,6 +146,8 @@ public final class Binding {
         if (item.alias() == null && !(item.expression() instanceof Expression.Star)) {
             Span span = item.span();
             Optional.ofNullable(fields.get(0).name()).ifPresent(label -> impliedLabels.put(span, label));
+            labelsShowParameters |= source.grammar().has(Grammar.Feature.MYSQL_TOKENS)
+                    && source.parametersBefore(span.end()) > source.parametersBefore(span.start());
             boolean labelled = item.expression() instanceof Expression.Opaque
                     && source.text().charAt(span.end() - 1) != ')';
             if (!labelled
