@@ -15,4 +15,14 @@ public final class ClusterNames {
         Name schema = table.schema();
         return schema == null ? "public" : schema.text().toLowerCase(Locale.ROOT);
     }
+
+    /** The URL of a table's folder, file or prefix. */
+    public static String location(ForeignTable table) {
+        Option place = FileOptions.place(table);
+        return table.server().wrapper() == Wrapper.OSS_FDW
+                ? "s3://"
+                        + table.server().options().text("bucket").orElseThrow().strip() + "/"
+                        + place.value().replaceFirst("^/+", "")
+                : "file://" + place.path().toAbsolutePath().normalize();
+    }
 }

@@ -6,6 +6,7 @@ import static org.fedjdbc.conformance.Answer.rows;
 
 import java.io.IOException;
 import java.io.StringReader;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -230,6 +231,71 @@ class TrinoTest {
     }
 
     @Test
+    void whatAConnectorWouldGarbleIsReadDirectly() throws SQLException {
+        Store crm = Store.create(Engine.MARIADB).run("CREATE TABLE k (id int)", "INSERT INTO k VALUES (1), (2), (3)");
+        String columns = "id int, until timestamp, born date, amount numeric(8,2), seen timestamp";
+        String[] filled = {
+            "CREATE TABLE t (" + columns + ")",
+            """
+    INSERT INTO t VALUES (1, 'infinity', 'infinity', 'NaN', '2020-01-01'), (2, '2020-01-01', '0044-03-15 BC', 1, '2021-01-01'), (3, '-infinity', NULL, 2, NULL)""",
+            "CREATE TABLE twin (id int, \"V\" int, v int)",
+            "INSERT INTO twin VALUES (1, 2, 3)"
+        };
+        Store billing = Store.create(Engine.POSTGRESQL).run(filled);
+        Store plain =
+                Store.create(Engine.POSTGRESQL).run(filled).run("CREATE TABLE k AS SELECT generate_series(1, 3) AS id");
+        String catalog = Cluster.declared(Cluster.URL, 0)
+                + Cluster.via(crm, "crm")
+                + Cluster.via(billing, "billing")
+                + "CREATE FOREIGN TABLE k (id int) SERVER crm; CREATE FOREIGN TABLE t (%s) SERVER billing; CREATE FOREIGN TABLE twin (id int, v int) SERVER billing;"
+                        .formatted(columns);
+        try (Connection connection = plain.federate(catalog)) {
+            for (String sql : """
+       SELECT max(until)::text, min(until)::text FROM t JOIN k ON k.id = t.id
+       SELECT t.id FROM t JOIN k ON k.id = t.id WHERE until > '2026-01-01'
+       SELECT t.id FROM t JOIN k ON k.id = t.id WHERE until > '2026-01-01' OR k.id = 2
+       SELECT count(CASE WHEN until < '2026-01-01' THEN 1 END) FROM t JOIN k ON k.id = t.id
+       SELECT t.id FROM t JOIN k ON k.id = t.id ORDER BY until DESC LIMIT 1
+       SELECT until::text, born::text, amount FROM t JOIN k ON k.id = t.id
+       SELECT v FROM twin JOIN k ON k.id = twin.id
+       SELECT t.id FROM t JOIN k ON k.id = t.id ORDER BY 1 LIMIT 2147483647 OFFSET 1""".lines().toList()) {
+                assertThat(rows(connection, sql)).as(sql).containsExactlyInAnyOrderElementsOf(plain.rows(sql));
+            }
+            String recent = String.join(
+                    "\n",
+                    rows(
+                            connection,
+                            "EXPLAIN ANALYZE VERBOSE SELECT t.id FROM t JOIN k ON k.id = t.id WHERE seen > localtimestamp - interval '100 years'"));
+            assertThat(
+                            rows(
+                                    connection,
+                                    "EXPLAIN VERBOSE SELECT t.id FROM t JOIN k ON k.id = t.id WHERE amount > 1.5 AND born < '2020-01-01'"))
+                    .anyMatch(line -> line.contains("InnerJoin"));
+            assertThat(recent)
+                    .as("a range still reaches the database")
+                    .contains("t is read through cluster", "Total: 2 rows", "constraint on [seen]");
+        }
+        assertThat(Cli.run(plain, catalog.replace("via_catalog '", "via_catalog 'no"), "check")
+                        .out())
+                .contains("correct the option via_catalog");
+    }
+
+    @Test
+    void aLostCoordinatorEndsAResultWithAnError() throws Exception {
+        Stage stage = new Stage(Engine.POSTGRESQL, Engine.POSTGRESQL).manyRows(5_000_000);
+        URI coordinator = URI.create(Cluster.URL.substring("jdbc:".length()));
+        try (Relay relay = new Relay(new Store(Engine.H2, "", "//" + coordinator.getAuthority() + "/"));
+                Connection connection = stage.home.federate(Cluster.showing(stage.remote, "r")
+                                .replace(coordinator.getAuthority(), "127.0.0.1:" + relay.port())
+                        + "CREATE FOREIGN TABLE many (id bigint) SERVER r;");
+                Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery("SELECT id FROM many")) {
+            relay.cutAfter(0);
+            assertThatThrownBy(() -> Answer.rows(result)).hasMessageContaining("connection to server \"r\" was lost");
+        }
+    }
+
+    @Test
     void theExportMakesACatalogAndTablesThatTheClusterTakes(@TempDir Path folder) throws Exception {
         String files = "fed_test_files_" + ProcessHandle.current().pid();
         String columns =
@@ -243,10 +309,11 @@ class TrinoTest {
                 CREATE FOREIGN TABLE flat (%2$s) SERVER files OPTIONS (dir '%3$s/flat', format 'parquet');
                 CREATE FOREIGN TABLE parted (%2$s) SERVER files OPTIONS (dir '%3$s/parted', format 'parquet', partition_by 'born');
                 CREATE FOREIGN TABLE csv (%2$s) SERVER files OPTIONS (dir '%3$s/csv', header 'true', delimiter ';');
-                CREATE FOREIGN TABLE one (id int) SERVER files OPTIONS (filename '%3$s/loose/one.csv');
+                CREATE FOREIGN TABLE one (id int, stamped timestamptz) SERVER files OPTIONS (filename '%3$s/loose/one.csv');
                 """.formatted(files, columns, folder);
-        Files.writeString(Files.createDirectory(folder.resolve("loose")).resolve("one.csv"), "7\n");
-        Files.writeString(folder.resolve("loose/other.csv"), "8\n");
+        Files.writeString(
+                Files.createDirectory(folder.resolve("loose")).resolve("one.csv"), "7,2020-01-01 01:00:00+01\n\n");
+        Files.writeString(folder.resolve("loose/other.csv"), "8,\n");
         Store home = Store.create(Engine.POSTGRESQL);
         try (Connection connection = home.federate(catalog)) {
             for (String table : List.of("flat", "parted", "csv")) {
@@ -298,8 +365,9 @@ class TrinoTest {
                                 "1|a;\"b\\|1.50|true|2024-02-29|2024-03-10 02:30:00.000001",
                                 "2|NULL|NULL|NULL|NULL|NULL");
             }
-            assertThat(Cluster.store().rows("SELECT id FROM " + files + ".public.one"))
-                    .containsExactly("7");
+            assertThat(Cluster.store()
+                            .rows("SELECT id, to_unixtime(stamped) = 1577836800 FROM " + files + ".public.one"))
+                    .containsExactly("7|true");
             String join = "SELECT name, amount, flag, born, seen::text FROM %s JOIN payment USING (id)";
             assertThat(rows(connection, "EXPLAIN " + join.formatted("flat")))
                     .filteredOn(line -> line.contains("is read through cluster"))
@@ -309,6 +377,12 @@ class TrinoTest {
             assertThat(rows(connection, join.formatted("flat")))
                     .hasSize(1)
                     .isEqualTo(rows(connection, join.formatted("parted")));
+        }
+        Files.createDirectory(folder.resolve("moved"));
+        try (Connection connection = home.federate(catalog.replace(folder + "/flat", folder + "/moved"))) {
+            assertThat(rows(connection, "EXPLAIN SELECT id FROM flat"))
+                    .anyMatch(line -> line.contains("is in another folder"));
+            assertThat(rows(connection, "SELECT id FROM flat")).isEmpty();
         }
     }
 
@@ -338,7 +412,8 @@ class TrinoTest {
             assertThatThrownBy(() -> rows(statement.executeQuery("SELECT id FROM slow")))
                     .isInstanceOf(SQLTimeoutException.class);
             Stage.eventually(() -> Cluster.store()
-                    .rows("SELECT 1 FROM system.runtime.queries WHERE source = 'FedJDBC' AND state = 'RUNNING'")
+                    .rows(
+                            "SELECT 1 FROM system.runtime.queries WHERE source = 'FedJDBC' AND state = 'RUNNING' AND query LIKE '%slow%'")
                     .isEmpty());
         }
     }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.Column;
@@ -14,7 +15,6 @@ import org.fedjdbc.catalog.CsvFormat;
 import org.fedjdbc.catalog.FileOptions;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Option;
-import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.rewrite.dialect.Digits;
 import org.fedjdbc.rewrite.trino.TrinoRemote;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -41,6 +41,15 @@ final class ExternalTable {
                 .toList();
     }
 
+    /** As the cluster knows it. */
+    String fullName() {
+        return schema() + "." + name(table.name().text());
+    }
+
+    private String schema() {
+        return name(ClusterNames.catalog(table.server())) + "." + name(ClusterNames.schema(table));
+    }
+
     Optional<String> obstacle() {
         if (Stream.concat(Stream.of(place), table.server().options().find("bucket").stream())
                 .anyMatch(option -> option.written().contains("${"))) {
@@ -50,7 +59,7 @@ final class ExternalTable {
     }
 
     List<String> statements() {
-        String schema = name(ClusterNames.catalog(table.server())) + "." + name(ClusterNames.schema(table));
+        String schema = schema();
         boolean viewed = !parquet || !isFolder();
         String stored = table.name().text() + (viewed ? "_files" : "");
         List<String> statements =
@@ -63,7 +72,7 @@ final class ExternalTable {
                             text(stored.toLowerCase(Locale.ROOT))));
         }
         if (viewed) {
-            statements.add("CREATE OR REPLACE VIEW %s.%s AS SELECT\n  %s\nFROM %1$s.%s%s"
+            statements.add("CREATE VIEW %s.%s AS SELECT\n  %s\nFROM %1$s.%s%s"
                     .formatted(
                             schema,
                             name(table.name().text()),
@@ -71,7 +80,7 @@ final class ExternalTable {
                                     .map(column -> value(column) + " AS " + name(column))
                                     .collect(joining(",\n  ")),
                             name(stored),
-                            ownFiles()));
+                            ownRows()));
         }
         return statements;
     }
@@ -97,38 +106,37 @@ final class ExternalTable {
                 properties.add("skip_header_line_count = 1");
             }
         }
-        return "CREATE TABLE IF NOT EXISTS %s (\n  %s\n) WITH (\n  %s\n)"
-                .formatted(name, columns, String.join(",\n  ", properties));
+        return "CREATE TABLE %s (\n  %s\n) WITH (\n  %s\n)".formatted(name, columns, String.join(",\n  ", properties));
     }
 
     private boolean isFolder() {
         return place.name().equals("dir");
     }
 
-    private String location() {
-        return table.server().wrapper() == Wrapper.OSS_FDW
-                ? "s3://"
-                        + table.server().options().text("bucket").orElseThrow().strip() + "/"
-                        + place.value().replaceFirst("^/+", "")
-                : "file://" + place.path().toAbsolutePath().normalize();
-    }
-
     private String folder() {
         return isFolder()
-                ? location().replaceFirst("/*$", "/")
-                : location().substring(0, location().lastIndexOf('/') + 1);
+                ? ClusterNames.location(table).replaceFirst("/*$", "/")
+                : ClusterNames.location(table)
+                        .substring(0, ClusterNames.location(table).lastIndexOf('/') + 1);
     }
 
-    private String ownFiles() {
-        String path = "\nWHERE replace(\"$path\", 'file:///', 'file:/')";
-        String own = text(location().replace("file:///", "file:/"));
-        return switch (place.name()) {
-            case "filename" -> path + " = " + own;
-            case "prefix" -> "\nWHERE starts_with(\"$path\", " + own + ")";
-            case "filepath" ->
-                "\nWHERE \"$path\" = %1$s OR regexp_replace(\"$path\", '\\.\\d+$') = %1$s".formatted(own);
-            default -> "";
-        };
+    private String ownRows() {
+        String own = text(ClusterNames.location(table).replace("file:///", "file:/"));
+        List<String> conditions = new ArrayList<>();
+        switch (place.name()) {
+            case "filename" -> conditions.add("replace(\"$path\", 'file:///', 'file:/') = " + own);
+            case "prefix" -> conditions.add("starts_with(\"$path\", " + own + ")");
+            case "filepath" -> conditions.add(own + " IN (\"$path\", regexp_replace(\"$path\", '\\.\\d+$'))");
+            default -> {}
+        }
+        List<Column> stored = table.columns().stream()
+                .filter(column -> !partitions.contains(column))
+                .toList();
+        if (!parquet && stored.size() > 1) {
+            // Only a blank line has no second field.
+            conditions.add(name(stored.get(1)) + " IS NOT NULL");
+        }
+        return conditions.isEmpty() ? "" : "\nWHERE " + String.join(" AND ", conditions);
     }
 
     private boolean isTyped(Column column) {
@@ -143,8 +151,11 @@ final class ExternalTable {
         return switch (declared(column).kind()) {
             case BOOLEAN -> "lower(" + text + ") IN ('true', 't', 'yes', 'y', 'on', '1')";
             case BYTES -> "from_hex(substr(" + text + ", 3))";
+            case UUID -> "CAST(" + text + " AS uuid)";
             case TIMESTAMP -> "CAST(replace(" + text + ", 'T', ' ') AS timestamp(6))";
-            case INSTANT -> "from_iso8601_timestamp_nanos(replace(" + text + ", ' ', 'T'))";
+            case INSTANT ->
+                "from_iso8601_timestamp_nanos(regexp_replace(replace(" + text
+                        + ", ' ', 'T'), '([+-]\\d\\d)$', '$1:00'))";
             default -> type(column).equals("varchar") ? text : "CAST(" + text + " AS " + type(column) + ")";
         };
     }
@@ -162,7 +173,7 @@ final class ExternalTable {
             case BOOLEAN, REAL, DATE -> type.standardName();
             case DOUBLE -> "double";
             case TIMESTAMP, INSTANT -> "timestamp(6)";
-            case BYTES -> "varbinary";
+            case BYTES, UUID -> "varbinary";
             default -> "varchar";
         };
     }

@@ -3,9 +3,12 @@ package org.fedjdbc.cli.trino;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.ClusterNames;
@@ -21,6 +24,7 @@ public final class TrinoExport {
 
     public TrinoExport(Catalog catalog) {
         List<String> statements = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
         for (Server server : catalog.servers()) {
             Map<String, String> properties = new Connector(server, catalog, variables).properties();
             if (!properties.isEmpty()) {
@@ -33,6 +37,9 @@ public final class TrinoExport {
             if (table.server().wrapper().holdsFiles()) {
                 ExternalTable external = new ExternalTable(table);
                 external.obstacle()
+                        .or(() -> taken.add(external.fullName())
+                                ? Optional.empty()
+                                : Optional.of("Trino has no name for it that differs from another table's"))
                         .ifPresentOrElse(
                                 reason -> leftOut.add("Foreign table %s is left out: %s.".formatted(table, reason)),
                                 () -> statements.addAll(external.statements()));

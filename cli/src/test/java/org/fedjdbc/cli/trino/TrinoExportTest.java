@@ -82,7 +82,7 @@ class TrinoExportTest {
         assertThat(export.files().get("tables.sql"))
                 .contains(
                         """
-                CREATE TABLE IF NOT EXISTS "cold"."public"."orders" (
+                CREATE TABLE "cold"."public"."orders" (
                   "id" bigint,
                   "o'neil" varchar,
                   "placed" date
@@ -93,7 +93,7 @@ class TrinoExportTest {
                 );
                 """,
                         "sync_partition_metadata('public', 'orders', 'FULL')",
-                        "CREATE OR REPLACE VIEW \"disk\".\"ref\".\"rates\"",
+                        "CREATE VIEW \"disk\".\"ref\".\"rates\"",
                         "CAST(nullif(\"rate\", '') AS decimal(6,4))",
                         "= 'file:/data/rates.csv'");
         assertThat(export.remarks()).contains("Foreign table legacy is left out: Trino reads CSV only in UTF-8.");

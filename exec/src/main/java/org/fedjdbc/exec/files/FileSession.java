@@ -21,6 +21,7 @@ import org.fedjdbc.exec.store.Changes;
 import org.fedjdbc.exec.store.CommitLog;
 import org.fedjdbc.exec.store.LocalStore;
 import org.fedjdbc.exec.store.ObjectChanged;
+import org.fedjdbc.exec.store.ObjectNames;
 import org.fedjdbc.exec.store.ObjectStore;
 import org.fedjdbc.exec.store.StoredObject;
 import org.fedjdbc.exec.store.Transfers;
@@ -150,9 +151,11 @@ final class FileSession implements FileServer {
     }
 
     @Override
-    public boolean hasSubfolders(Table table) throws SQLException {
+    public boolean hasOnlyOwnFlatFiles(Table table) throws SQLException {
         FileTable files = new FileTable(table);
-        return objects(files).stream().anyMatch(object -> !object.key().equals(files.folder() + object.name()));
+        return objects(files).stream()
+                .allMatch(object ->
+                        ObjectNames.isWrittenHere(object) && object.key().equals(files.folder() + object.name()));
     }
 
     private List<StoredObject> objects(FileTable table) throws SQLException {

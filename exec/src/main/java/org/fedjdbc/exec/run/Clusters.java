@@ -13,8 +13,10 @@ import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
+import org.fedjdbc.exec.trino.TrinoAsRemote;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.rewrite.plan.Plan;
+import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** Which servers one run may read through their cluster. */
 final class Clusters {
@@ -76,11 +78,17 @@ final class Clusters {
                 .map(option -> "the cluster's sessions lack the option %s of server %s".formatted(option, server));
     }
 
-    /** Whether the plan could do without the cluster that an error is the loss of. */
+    /**
+     * Whether to run the statement again without its cluster. The servers may have values that a connector cannot read, and
+     * they have the last word on an error. What is too large for a cluster is not tried on one machine.
+     */
     static boolean canBeAvoided(Plan plan, SQLException error) {
-        return error instanceof RemoteFailure failure
-                && failure.fault() == Fault.CONNECTION_LOST
-                && !failure.endsTransaction()
+        boolean remote = error instanceof RemoteFailure failure
+                ? !failure.endsTransaction()
+                        && failure.fault() != Fault.CANCELLED
+                        && !(failure.getCause() instanceof SQLException cause && TrinoAsRemote.isOutOfResources(cause))
+                : SqlState.VALUE_DOES_NOT_FIT.code().equals(error.getSQLState());
+        return remote
                 && plan.fragments().stream()
                         .flatMap(fragment -> fragment.tables().stream())
                         .anyMatch(table -> table.origin() != table);

@@ -6,6 +6,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
 import org.fedjdbc.exec.vendor.Jdbc;
@@ -64,9 +65,12 @@ final class Reads {
                     if (!Clusters.canBeAvoided(planned.plan(), e)) {
                         throw e;
                     }
-                    LOG.warn("The statement is run again without a cluster. {}", e.getMessage());
+                    // The message may quote the statement's values.
+                    LOG.warn(
+                            "A statement failed on its cluster, and is run again directly ({}).",
+                            e instanceof RemoteFailure failure ? failure.fault() : e.getSQLState());
                     throw new Setback(tried -> tried.readingDirectly(
-                            Clusters.allBarred(request, "a connection was lost on the way through the cluster")));
+                            Clusters.allBarred(request, "the attempt through the cluster failed")));
                 }
             };
             return guarded(session, asksHome(prerequisites), work);

@@ -14,14 +14,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.Location;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Settings;
 import org.fedjdbc.exec.session.Vendors;
+import org.fedjdbc.exec.trino.TrinoSchemas;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Remote;
 import org.fedjdbc.exec.vendor.TableFacts;
@@ -82,9 +85,21 @@ public final class CatalogCheck {
         if (!attempt(
                 server.location(),
                 "Check the server's options and its user mapping.",
-                () -> servers.ask(server, connection -> connection))) {
+                () -> servers.ask(server, connection -> {
+                    // Trino's driver logs in with each statement.
+                    return server.wrapper() == Wrapper.TRINO_FDW
+                            ? Jdbc.query(connection, "SELECT 1", row -> 1)
+                            : connection;
+                }))) {
             return;
         }
+        session.federation()
+                .catalog()
+                .cluster(server)
+                .ifPresent(cluster -> attempt(
+                        server.location(),
+                        "Give the cluster the catalog that fed export trino writes, or correct the option via_catalog.",
+                        () -> servers.ask(cluster, new TrinoSchemas(cluster, ClusterNames.catalog(server))::schemas)));
         declared.all().stream()
                 .filter(table -> table.server().equals(server))
                 .forEach(table -> attempt(

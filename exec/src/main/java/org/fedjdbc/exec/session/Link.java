@@ -34,7 +34,7 @@ final class Link {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final int CLOSE_TIMEOUT_MS = 2000;
     private static final Pattern URL_SECRET =
-            Pattern.compile("(?i)(?:password|pwd|secret|token)\\w*=([^&;]+)|[:/]([^:/@]+)@");
+            Pattern.compile("(?i)(?:password|pwd|secret|token|credential)\\w*=([^&;]+)|[:/]([^:/@]+)@");
 
     private final Server server;
     private final Remote remote;
@@ -83,7 +83,8 @@ final class Link {
         return connection(timeout, () -> false);
     }
 
-    Connection connection(Duration timeout, BooleanSupplier unwanted) throws SQLException {
+    Connection connection(Duration patience, BooleanSupplier unwanted) throws SQLException {
+        Duration timeout = Execution.shorter(patience, remote.longestSilence());
         Connection open = wake();
         if (open == null) {
             open = connectUnless(unwanted);

@@ -9,21 +9,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.FileOptions;
 import org.fedjdbc.catalog.ForeignTable;
+import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.exec.schema.Dictionaries;
 import org.fedjdbc.exec.schema.Dictionary;
+import org.fedjdbc.exec.schema.RemoteRelation;
 import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.FileServer;
+import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.plan.Destination;
+import org.fedjdbc.rewrite.trino.TrinoTypes;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +44,8 @@ public record Mirror(@Nullable RemoteTable table, String obstacle) {
     /** Connectors round, shift or reword the values of other types. */
     private static final Set<Kind> FAITHFUL = EnumSet.of(
             Kind.BOOLEAN, Kind.INTEGER, Kind.DECIMAL, Kind.DOUBLE, Kind.TEXT, Kind.CHAR, Kind.DATE, Kind.TIMESTAMP);
+
+    private static final Pattern LOCATION = Pattern.compile("(?m)^\\s*external_location = '(.*)',?$");
 
     private record Place(String schema, String table) {}
 
@@ -67,15 +75,15 @@ public record Mirror(@Nullable RemoteTable table, String obstacle) {
         }
     }
 
-    /** A cluster knows nothing of the commit log, of folders that it has not been told of, or of the rules for CSV. */
+    /** A cluster knows nothing of the commit log, of folders that it has not been told of, or of the rules by which values must fit. */
     private static Place ofFiles(Table table, Connection connection) throws SQLException {
         ForeignTable declared = table.declaration();
         NotPushable.unless(
                 FileOptions.isParquet(declared)
                         && declared.options().find("dir").isPresent()
                         && declared.options().find("partition_by").isEmpty()
-                        && !connection.unwrap(FileServer.class).hasSubfolders(table),
-                "a cluster is sure to find the same rows only in one folder of Parquet files");
+                        && connection.unwrap(FileServer.class).hasOnlyOwnFlatFiles(table),
+                "a cluster is sure to find the same rows only in one folder of Parquet files that FedJDBC wrote");
         NotPushable.unless(
                 !Destination.permits(declared, "updatable")
                         || !table.server().options().flag("via_snapshot").orElse(true),
@@ -97,6 +105,14 @@ public record Mirror(@Nullable RemoteTable table, String obstacle) {
                         && isOnlySpelling(
                                 own, dictionary.list(connection, schema).keySet()),
                 "the cluster might take another table for it; give it its schema, and a name that differs from others in more than case");
+        for (RemoteRelation relation : dictionary.describe(connection, schema, own)) {
+            List<String> columns = relation.columns().stream()
+                    .map(RemoteRelation.Attribute::name)
+                    .toList();
+            NotPushable.unless(
+                    columns.stream().allMatch(column -> isOnlySpelling(column, columns)),
+                    "the cluster cannot tell apart columns that differ only in case");
+        }
         return new Place(schema, own);
     }
 
@@ -112,6 +128,10 @@ public record Mirror(@Nullable RemoteTable table, String obstacle) {
         NotPushable.unless(
                 !shown.isEmpty(),
                 "cluster %s has no table %s; fed export trino writes what it needs".formatted(routed.server(), name));
+        NotPushable.unless(
+                !origin.server().wrapper().holdsFiles()
+                        || isAt(cluster, name, ClusterNames.location(origin.declaration())),
+                "table %s of cluster %s is in another folder".formatted(name, routed.server()));
         Map<Integer, RemoteTable.RemoteColumn> columns = new HashMap<>();
         direct.columns().forEach((position, actual) -> {
             String column = origin.server().wrapper().holdsFiles()
@@ -124,13 +144,28 @@ public record Mirror(@Nullable RemoteTable table, String obstacle) {
                     : String.join("", TableFacts.unquoted(actual.name()));
             SqlType type = shown.get(column.toLowerCase(Locale.ROOT));
             if (type != null && agrees(type, actual.type())) {
-                columns.put(position, TrinoAsRemote.column(column.toLowerCase(Locale.ROOT), type));
+                columns.put(
+                        position,
+                        TrinoAsRemote.column(
+                                column.toLowerCase(Locale.ROOT),
+                                type.kind().isCalendar() && origin.server().wrapper() != Wrapper.MYSQL_FDW
+                                        ? TrinoTypes.unsure(type)
+                                        : type));
             }
         });
         return new Mirror(
                 new RemoteTable(
                         name, Map.copyOf(columns), direct.uniqueKeys(), direct.hasPrimaryKey(), true, direct.rows()),
                 "");
+    }
+
+    private static boolean isAt(Connection cluster, String table, String location) throws SQLException {
+        UnaryOperator<String> plain = place -> place.replaceFirst(":/+", ":/").replaceFirst("/+$", "");
+        return LOCATION.matcher(Jdbc.query(cluster, "SHOW CREATE TABLE " + table, row -> row.getString(1))
+                        .get(0))
+                .results()
+                .anyMatch(
+                        found -> plain.apply(found.group(1).replace("''", "'")).equals(plain.apply(location)));
     }
 
     private static boolean agrees(SqlType shown, SqlType actual) {

@@ -8,10 +8,12 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -137,7 +139,7 @@ public final class TrinoAsRemote implements Remote {
         } else if (value instanceof Number || value instanceof Boolean || value instanceof byte[]) {
             statement.setObject(index, value);
         } else {
-            statement.setString(index, Texts.plain(value) + (value instanceof Instant ? ":00" : ""));
+            statement.setString(index, text(value));
         }
     }
 
@@ -156,8 +158,9 @@ public final class TrinoAsRemote implements Remote {
             case 3 -> Fault.CANCELLED;
             case 4 -> Fault.NOT_PERMITTED;
             case 8 -> Fault.DIVISION_BY_ZERO;
-            // The only casts that can fail are those to a narrower number.
-            case 9, 19 -> Fault.OUT_OF_RANGE;
+            // Other casts that can fail are to a narrower number.
+            case 9 -> String.valueOf(error.getMessage()).matches("(?is).*json.*") ? Fault.OTHER : Fault.OUT_OF_RANGE;
+            case 19 -> Fault.OUT_OF_RANGE;
             case 28 -> Fault.MORE_THAN_ONE_ROW;
             case 0 ->
                 Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)
@@ -168,17 +171,44 @@ public final class TrinoAsRemote implements Remote {
         };
     }
 
-    @Override
-    public Optional<String> explain() {
-        return Optional.of("EXPLAIN ");
+    public static boolean isOutOfResources(SQLException error) {
+        return error.getErrorCode() >> 16 == 2;
     }
 
+    /** The driver asks a dead coordinator again until this has passed. A live one answers every second. */
+    @Override
+    public Duration longestSilence() {
+        return Duration.ofSeconds(30);
+    }
+
+    /** Trino's EXPLAIN takes no parameters. */
     @Override
     public List<String> plan(Connection connection, Sql query) throws SQLException {
-        return Remote.super.plan(connection, query).stream()
-                .flatMap(String::lines)
-                .filter(line -> !line.isBlank())
-                .toList();
+        try (Statement statement = connection.createStatement()) {
+            return Jdbc.rows(
+                            statement.executeQuery("EXPLAIN " + query.render(slot -> literal((Bound) slot))),
+                            row -> row.getString(1))
+                    .stream()
+                    .flatMap(String::lines)
+                    .filter(line -> !line.isBlank())
+                    .toList();
+        }
+    }
+
+    /** The dialect casts all but exact numbers. */
+    private static String literal(Bound bound) {
+        Object value = bound.value();
+        if (value == null || value instanceof Long) {
+            return String.valueOf(value);
+        }
+        return value instanceof byte[] bytes
+                ? "X'" + HexFormat.of().formatHex(bytes) + "'"
+                : (value instanceof BigDecimal ? "DECIMAL '" : "'")
+                        + text(value).replace("'", "''") + "'";
+    }
+
+    private static String text(Object value) {
+        return Texts.plain(value) + (value instanceof Instant ? ":00" : "");
     }
 
     @Override
@@ -208,7 +238,12 @@ public final class TrinoAsRemote implements Remote {
             implements RemoteStatement {
         @Override
         public ResultSet execute(int maxRows, int fetchSize) throws SQLException {
-            return plain.execute(maxRows, fetchSize);
+            ResultSet result = plain.execute(maxRows, fetchSize);
+            if (result.getMetaData().getColumnCount() == 0) {
+                // A query that failed in planning keeps its error until it is read.
+                result.next();
+            }
+            return result;
         }
 
         @Override

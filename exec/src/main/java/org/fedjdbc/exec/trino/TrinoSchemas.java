@@ -38,7 +38,7 @@ public final class TrinoSchemas implements Dictionary {
     }
 
     /** @param catalog null for that of the connection */
-    TrinoSchemas(Server server, @Nullable String catalog) {
+    public TrinoSchemas(Server server, @Nullable String catalog) {
         this.server = server;
         this.catalog = catalog;
     }
@@ -64,7 +64,7 @@ public final class TrinoSchemas implements Dictionary {
     Map<String, SqlType> columns(Connection connection, String schema, String table) throws SQLException {
         try {
             return entries(connection, lower(schema), lower(table)).stream()
-                    .collect(Collectors.toMap(Entry::column, Entry::type));
+                    .collect(Collectors.toMap(Entry::column, Entry::type, (one, twin) -> SqlType.OTHER));
         } catch (SQLException e) {
             if (e.getErrorCode() == CATALOG_NOT_FOUND) {
                 return Map.of();

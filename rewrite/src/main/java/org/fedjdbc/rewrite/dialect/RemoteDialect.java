@@ -165,6 +165,16 @@ public interface RemoteDialect {
         return Optional.empty();
     }
 
+    /** Whether {@link #indexable} also holds between two columns of one type and collation. */
+    default boolean joinsByOwnComparison() {
+        return true;
+    }
+
+    /** The same for a range. The server's own comparison is sent after the exact one. */
+    default Optional<Predicate<Object>> narrowing(RemoteColumn column, SqlType declared, Op op) {
+        return Optional.empty();
+    }
+
     /** What a value must be like for the server's own comparison with this column to be the exact one. */
     default Optional<Predicate<Object>> exactlyIndexable(RemoteColumn column, SqlType declared, Op op) {
         return Optional.empty();
@@ -187,6 +197,11 @@ public interface RemoteDialect {
     /** What follows a table's name to read its past state, led by a space. */
     default Sql asOf(boolean scn, Sql moment) {
         throw Refusal.unsupported("AS OF can follow only a table on an Oracle server.");
+    }
+
+    /** The largest limit or offset. */
+    default long maxCount() {
+        return Long.MAX_VALUE;
     }
 
     /** LIMIT and OFFSET, led by a space. At least one is given. */

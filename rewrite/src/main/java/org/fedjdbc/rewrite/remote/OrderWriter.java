@@ -80,6 +80,16 @@ final class OrderWriter {
         if (count == null) {
             return null;
         }
+        NotPushable.unless(
+                dialect.maxCount() == Long.MAX_VALUE
+                        || (count.parts().isEmpty() || count.isValue() ? List.of(count) : count.parts())
+                                .stream()
+                                        .allMatch(term -> target.arguments()
+                                                .test(
+                                                        term,
+                                                        value -> value instanceof Long number
+                                                                && number <= dialect.maxCount())),
+                "the server takes no such limit");
         if (count instanceof Scalar.Call sum
                 && sum.op() == Op.ADD
                 && sum.parts().stream()

@@ -38,14 +38,19 @@ final class OwnComparisons {
 
     /** One that accepts at least the right rows. */
     Optional<Sql> loose(Call call) {
-        return write(call, dialect::indexable);
+        return write(call, dialect::indexable, true);
+    }
+
+    Optional<Sql> range(Call call) {
+        return write(call, dialect::narrowing, true);
     }
 
     Optional<Sql> exact(Call call) {
-        return write(call, dialect::exactlyIndexable);
+        // A bound such as now() would seldom fit, and the plan would have to be made again.
+        return write(call, dialect::exactlyIndexable, !call.op().isOrdering());
     }
 
-    private Optional<Sql> write(Call call, Rule rule) {
+    private Optional<Sql> write(Call call, Rule rule, boolean withLookups) {
         int position = call.op().isComparison() && call.part(0).isValue() ? 1 : 0;
         Scalar subject = call.part(position);
         Predicate<Object> fits = fitting(subject, call.op(), rule).orElse(null);
@@ -66,7 +71,7 @@ final class OwnComparisons {
                 operands.add(scalars.reference((ColumnRef) part));
                 continue;
             }
-            Slot slot = slot(part, call.op(), type)
+            Slot slot = slot(part, withLookups, type)
                     .filter(any -> target.arguments().test(part, fits))
                     .orElse(null);
             if (slot == null) {
@@ -86,9 +91,8 @@ final class OwnComparisons {
     }
 
     private boolean isTwin(Scalar other, SqlType actual, Rule rule) {
-        // Where the collation is not known, neither is what one column may be compared with.
         return dialect.can(Ability.QUERIES)
-                && (!actual.kind().isText() || actual.collation() != null)
+                && dialect.joinsByOwnComparison()
                 && fitting(other, Op.EQUAL, rule).isPresent()
                 && target.actual(other)
                         .filter(twin -> twin.type().is(actual.kind())
@@ -96,10 +100,9 @@ final class OwnComparisons {
                         .isPresent();
     }
 
-    private Optional<Slot> slot(Scalar value, Op op, SqlType column) {
+    private Optional<Slot> slot(Scalar value, boolean withLookups, SqlType column) {
         if (value instanceof Scalar.Evaluated evaluated) {
-            // A bound such as now() would seldom fit, and the plan would have to be made again.
-            return op.isOrdering() ? Optional.empty() : target.lookups().apply(evaluated);
+            return withLookups ? target.lookups().apply(evaluated) : Optional.empty();
         }
         SqlType type = value.kind().isText() ? value.type().spelled(column.spelling()) : value.type();
         return value.isValue() ? Optional.of(ScalarWriter.slot(value, type)) : Optional.empty();

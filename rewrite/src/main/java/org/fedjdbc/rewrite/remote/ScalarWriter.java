@@ -269,8 +269,13 @@ final class ScalarWriter implements Bounds {
             }
             case NOT_EQUAL, NOT_DISTINCT, NULLIF, REPLACE, POSITION ->
                 dialect.call(call, compared(call.parts(), Use.EQUALITY));
-            case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
-                dialect.call(call, compared(call.parts(), Use.ORDER));
+            case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> {
+                Sql exact = dialect.call(call, compared(call.parts(), Use.ORDER));
+                yield comparisons
+                        .range(call)
+                        .map(hint -> Sql.format("({0} AND {1})", exact, hint))
+                        .orElse(exact);
+            }
             case UPPER, LOWER, ILIKE -> dialect.call(call, compared(call.parts(), Use.CASE));
             case IS_NULL -> dialect.call(call, List.of(nullness(call.part(0))));
             default ->

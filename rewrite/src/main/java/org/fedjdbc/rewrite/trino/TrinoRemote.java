@@ -78,6 +78,11 @@ public final class TrinoRemote extends FixedPointRemote {
                 || (type.kind().isExactNumber() ? type.scale() > Math.max(0, declared.scale()) : type.scale() > 6)) {
             throw StandardSql.mismatch(actual, declared);
         }
+        if (TrinoTypes.isUnsure(type)) {
+            return Sql.format(
+                    "IF(year({0}) NOT BETWEEN 1 AND 9999, fail('A date is outside the years 1 to 9999'), {0})",
+                    reference);
+        }
         if (declared.is(Kind.DECIMAL) && (!type.is(Kind.DECIMAL) || type.size() > declared.size())) {
             return new Digits(declared.wholeDigits(), declared.scale()).cast(reference);
         }
@@ -124,6 +129,9 @@ public final class TrinoRemote extends FixedPointRemote {
     @Override
     public Optional<Predicate<Object>> indexable(RemoteColumn column, SqlType declared, Op op) {
         Collation wanted = declared.collation();
+        if (TrinoTypes.isUnsure(column.type())) {
+            return narrowing(column, declared, op);
+        }
         return op != Op.LIKE
                         && column.type().is(Kind.TEXT)
                         && declared.is(Kind.TEXT)
@@ -132,6 +140,26 @@ public final class TrinoRemote extends FixedPointRemote {
                 ? Optional.of(value ->
                         Values.isPrintableAscii(value) && value.toString().length() <= LONGEST_VALUE)
                 : Optional.empty();
+    }
+
+    /** The connector leaves this to its database, which knows the true values. */
+    @Override
+    public Optional<Predicate<Object>> narrowing(RemoteColumn column, SqlType declared, Op op) {
+        return TrinoTypes.isUnsure(column.type()) && declared.is(column.type().kind())
+                ? Optional.of(value -> true)
+                : Optional.empty();
+    }
+
+    /** Such a join's keys would be handed to the other side's connector. */
+    @Override
+    public boolean joinsByOwnComparison() {
+        return false;
+    }
+
+    /** A limit and its offset must add up to an int. */
+    @Override
+    public long maxCount() {
+        return Integer.MAX_VALUE / 4;
     }
 
     @Override

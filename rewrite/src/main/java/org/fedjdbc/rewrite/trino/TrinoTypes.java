@@ -9,7 +9,18 @@ import org.fedjdbc.rewrite.type.SqlType;
 public final class TrinoTypes {
     private static final Pattern SCALAR = Pattern.compile("([a-z]+)(?:\\((\\d+)(?:, ?(\\d+))?\\))?( with time zone)?");
 
+    private static final String UNSURE = "unsure";
+
     private TrinoTypes() {}
+
+    /** A date or timestamp whose connector may garble a value outside the years 1 to 9999. PostgreSQL's infinity becomes negative. */
+    public static SqlType unsure(SqlType calendar) {
+        return calendar.spelled(UNSURE);
+    }
+
+    static boolean isUnsure(SqlType type) {
+        return UNSURE.equals(type.spelling());
+    }
 
     public static SqlType parse(String name) {
         Matcher parts = SCALAR.matcher(name);
