@@ -33,6 +33,7 @@ final class Heat {
     private final Map<Contender, String> failures = new EnumMap<>(Contender.class);
     private final Map<Contender, List<Score>> turns = new EnumMap<>(Contender.class);
     private final Map<Integer, Long> answers = new HashMap<>();
+    private final Random random = new Random(1);
 
     Heat(Estate estate, Workload workload, Map<Contender, Contender.Client> field) {
         this.estate = estate;
@@ -41,22 +42,28 @@ final class Heat {
     }
 
     void run(int warmUps, int rounds) throws SQLException {
-        int measured = workload.isQuick() && warmUps > 0 ? rounds * QUICK_FACTOR : rounds;
         List<Contender> order = new ArrayList<>(field.keySet());
-        Random random = new Random(1);
-        for (int round = -warmUps; round < measured; round++) {
+        long warmUp = workload.isQuick() ? WARM_UP_NANOS : TURN_NANOS;
+        rounds(order, warmUps, warmUp, false);
+        rounds(order, rounds, TURN_NANOS, true);
+        if (workload.isQuick() && warmUps > 0) {
+            // What the peers leave for compilers and collectors would drown a difference of microseconds.
+            order.removeIf(Contender::isPeer);
+            order.forEach(turns::remove);
+            rounds(order, warmUps, warmUp, false);
+            rounds(order, rounds * QUICK_FACTOR, TURN_NANOS, true);
+        }
+    }
+
+    private void rounds(List<Contender> order, int count, long length, boolean measured) throws SQLException {
+        for (int round = 0; round < count; round++) {
             // Nobody should always follow a contender that leaves the machine busy.
             Collections.shuffle(order, random);
-            if (round == rounds) {
-                // What the peers leave for the compiler and the collector would drown a difference of microseconds.
-                order.removeIf(Contender::isPeer);
-            }
             long seed = random.nextLong();
             for (Contender contender : List.copyOf(order)) {
                 try {
-                    Score score = turn(
-                            contender, new Random(seed), round < 0 && workload.isQuick() ? WARM_UP_NANOS : TURN_NANOS);
-                    if (round >= 0) {
+                    Score score = turn(contender, new Random(seed), length);
+                    if (measured) {
                         turns.computeIfAbsent(contender, first -> new ArrayList<>())
                                 .add(score);
                     }
