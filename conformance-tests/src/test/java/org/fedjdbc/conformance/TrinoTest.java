@@ -39,9 +39,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class TrinoTest {
     private static final int QUERIES = Integer.getInteger("random.count", 200);
 
+    /** The tests' own cluster is thrown away, and would wait for its killed worker. */
     @AfterAll
     static void detach() {
-        Cluster.detachAll();
+        if (System.getenv("FED_TEST_TRINO_WORKER") == null) {
+            Cluster.detachAll();
+        }
     }
 
     /** Each home once with server {@code a} behind {@code trino_fdw}, and once with both servers read through the cluster. */
