@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowBuffer implements AutoCloseable {
     /** What the buffers of one statement may hold in memory together. */
-    private static final long ALLOWANCE = 16 << 20;
+    private static final long ALLOWANCE = 8 << 20;
 
     private static final int PAGE_BYTES = 1 << 16;
     private static final int OVERHEAD_PER_VALUE = 32;
