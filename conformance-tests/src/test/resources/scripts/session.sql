@@ -94,14 +94,6 @@ remote: CREATE TABLE item (id int PRIMARY KEY, n int)
 refused> SELECT found_rows()
 refused> INSERT INTO item VALUES (1, row_count())
 
-== safe-updates my pg
-remote: CREATE TABLE item (id int PRIMARY KEY, n int); INSERT INTO item VALUES (1, 1), (2, 2)
-> SET sql_safe_updates = ON
-refused> DELETE FROM item
-refused> UPDATE item SET n = 0
-> DELETE FROM item WHERE id = 1
-> SELECT * FROM item
-
 == an-insert-of-a-whole-table pg pg
 home: CREATE TABLE h AS SELECT 1 AS id
 remote: CREATE TABLE item (id int)

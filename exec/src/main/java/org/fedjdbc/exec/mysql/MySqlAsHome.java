@@ -92,6 +92,7 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     private MySqlErrors errors = new MySqlErrors(true, MySqlExceptions.MARIADB);
     private boolean addsKeys;
     private boolean safeUpdates;
+    private boolean limitsResults;
     private long maxPacket;
     private @Nullable ZoneOffset offset;
     private Duration timeout = Duration.ZERO;
@@ -124,6 +125,7 @@ public final class MySqlAsHome extends MySqlValues implements Home {
                     maxPacket = row.getLong(8);
                     addsKeys = row.getBoolean(14);
                     safeUpdates = row.getBoolean(15);
+                    limitsResults = row.getBoolean(13);
                     offset = row.getString(11).matches("UTC|[+-]\\d\\d:\\d\\d")
                             ? ZoneOffset.of(row.getString(11).replace("UTC", "Z"))
                             : null;
@@ -135,7 +137,7 @@ public final class MySqlAsHome extends MySqlValues implements Home {
                             row.getString(2),
                             Set.of(row.getString(3).split(",")),
                             !row.getBoolean(9),
-                            row.getBoolean(13),
+                            limitsResults,
                             row.getInt(4) == 0,
                             MySqlCollations.named(row.getString(5)),
                             MySqlCollations.named(row.getString(6)),
@@ -414,6 +416,34 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     @Override
     public boolean forbidsUnfilteredChanges() {
         return safeUpdates;
+    }
+
+    @Override
+    public <T> T withoutSafeUpdates(Connection connection, Jdbc.Work<T> statement) throws SQLException {
+        if (!safeUpdates) {
+            return statement.run();
+        }
+        Jdbc.execute(connection, "SET sql_safe_updates = 0");
+        try {
+            return statement.run();
+        } finally {
+            Jdbc.execute(connection, "SET sql_safe_updates = 1");
+        }
+    }
+
+    /** The drivers ask without a LIMIT, and so get no row if sql_select_limit is 0. */
+    @Override
+    public int isolation(Connection connection) throws SQLException {
+        if (!limitsResults) {
+            return connection.getTransactionIsolation();
+        }
+        String query = mariadb ? "SELECT @@tx_isolation LIMIT 1" : "SELECT @@transaction_isolation LIMIT 1";
+        return switch (Jdbc.query(connection, query, row -> row.getString(1)).get(0)) {
+            case "SERIALIZABLE" -> Connection.TRANSACTION_SERIALIZABLE;
+            case "REPEATABLE-READ" -> Connection.TRANSACTION_REPEATABLE_READ;
+            case "READ-COMMITTED" -> Connection.TRANSACTION_READ_COMMITTED;
+            default -> Connection.TRANSACTION_READ_UNCOMMITTED;
+        };
     }
 
     @Override

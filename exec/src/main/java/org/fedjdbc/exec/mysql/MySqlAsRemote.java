@@ -1,5 +1,7 @@
 package org.fedjdbc.exec.mysql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -204,7 +206,8 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
                             MySqlRemote.quote(row.getString("Field")),
                             type,
                             row.getString("Null").equals("YES"),
-                            generation));
+                            generation,
+                            requireNonNullElse(row.getString("Default"), "")));
             return facts;
         });
         Jdbc.query(connection, "SHOW KEYS FROM " + name + " WHERE Non_unique = 0", row -> {
@@ -334,5 +337,10 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
     @Override
     public int rowsPerInsert() {
         return 250;
+    }
+
+    @Override
+    public boolean reportsKeys() {
+        return true;
     }
 }

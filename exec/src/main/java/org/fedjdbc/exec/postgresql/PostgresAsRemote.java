@@ -198,7 +198,8 @@ public final class PostgresAsRemote extends PostgresValues implements Remote {
                                             ? RemoteTable.Generation.IDENTITY
                                             : row.getBoolean(9)
                                                     ? RemoteTable.Generation.DEFAULT
-                                                    : RemoteTable.Generation.NONE));
+                                                    : RemoteTable.Generation.NONE,
+                                    row.getString(11)));
                     return facts;
                 },
                 name);

@@ -55,7 +55,7 @@ abstract class PostgresValues implements Database {
     static final String COLUMNS = """
             SELECT a.attname, format_type(a.atttypid, a.atttypmod), a.attnotnull, %s,
               a.attidentity <> '' OR coalesce(pg_get_expr(def.adbin, def.adrelid) LIKE 'nextval(%%', false), a.atthasdef,
-              c.relkind
+              c.relkind, coalesce(pg_get_expr(def.adbin, def.adrelid), '')
             FROM pg_catalog.pg_attribute a
             JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
             JOIN pg_catalog.pg_database d ON d.datname = current_database()

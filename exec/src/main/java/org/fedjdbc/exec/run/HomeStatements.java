@@ -84,7 +84,9 @@ final class HomeStatements {
             PreparedStatement statement = prepare(
                     session,
                     Sql.format("SELECT {0} FROM {1} ", list.selectList(), relation)
-                            .then(list.alias() + dock.dialect().unlimited()),
+                            .then(list.alias())
+                            .then(list.check())
+                            .then(dock.dialect().unlimited()),
                     request.parameters(),
                     ResultSet.TYPE_FORWARD_ONLY);
             // The rows of RETURNING come as the application asks for them, as they would from a plain table.

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.LastKey;
 import org.fedjdbc.exec.session.RemoteCursor;
@@ -46,6 +47,10 @@ final class RowWriter {
     private final List<Integer> wanted;
     private final RowBuffer returned;
     private final int identity;
+
+    /** The columns besides the identity whose default draws from a sequence. The server reports no such number. */
+    private final List<Integer> otherDrawn;
+
     private final boolean nullGenerates;
     private final TargetTable table;
     private final KeyedRows keyed;
@@ -65,6 +70,9 @@ final class RowWriter {
         this.table = new TargetTable(session, destination, execution);
         this.keyed = new KeyedRows(table, wanted, returned);
         this.identity = destination.identity().orElse(-1);
+        this.otherDrawn = destination.allColumns().stream()
+                .filter(column -> column != identity && destination.drawsFor(Stream.of(column)))
+                .toList();
         this.nullGenerates = destination.home().has(HomeDialect.Trait.NULL_GENERATES_KEY);
     }
 
@@ -95,8 +103,10 @@ final class RowWriter {
         List<Bound> values = new ArrayList<>();
         int count = 0;
         long bytes = 0;
+        boolean drawsUnseen = false;
         for (Object[] row = rows.next(); row != null; row = rows.next(), total++) {
             List<Integer> given = given(row);
+            drawsUnseen |= !given.containsAll(otherDrawn);
             // The first generated key is what MySQL's LAST_INSERT_ID() must report.
             boolean firstKey = nullGenerates && identity >= 0 && !generatedAny && !given.contains(identity);
             boolean alone = firstKey
@@ -129,6 +139,9 @@ final class RowWriter {
         }
         if (count > 0) {
             insertMany(columns, count, values);
+        }
+        if (drawsUnseen) {
+            noteDrawn(null);
         }
         return total - (skipped - skippedBefore);
     }
@@ -278,7 +291,9 @@ final class RowWriter {
         boolean generates = identity >= 0 && !columns.contains(identity);
         List<Integer> back = wanted.isEmpty() && generates ? List.of(identity) : wanted;
         @Nullable Object[] stored = row.clone();
-        if (!back.isEmpty() && destination.dialect().can(RemoteDialect.Ability.INSERT_RETURNING)) {
+        boolean reported =
+                generates && back.equals(List.of(identity)) && remote.remote().reportsKeys();
+        if (!back.isEmpty() && !reported && destination.dialect().can(RemoteDialect.Ability.INSERT_RETURNING)) {
             List<@Nullable Object[]> results = table.query(returning(insert, back), back);
             if (results.isEmpty()) {
                 skipped++;

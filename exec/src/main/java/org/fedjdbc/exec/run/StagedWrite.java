@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fedjdbc.exec.session.LastKey;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.RowBuffer;
@@ -76,10 +77,12 @@ final class StagedWrite implements AutoCloseable {
      */
     Outcome run(RowWriter writer, List<Integer> wanted, RowBuffer returned) throws SQLException {
         create(Scratch.COPY, plan.uniqueKeys());
+        long proposed = 0;
         if (plan.proposal() != null) {
             create(Scratch.PROPOSED, List.of());
-            try (PlanRun run = fetch(plan.proposal())) {
-                execute(plan.proposal(), run, false).close();
+            try (PlanRun run = fetch(plan.proposal());
+                    Outcome.AtHome stored = execute(plan.proposal(), run, false)) {
+                proposed = stored.statement().getUpdateCount();
             }
         }
         try (PlanRun run = fetch(plan.plan())) {
@@ -97,8 +100,18 @@ final class StagedWrite implements AutoCloseable {
                     && dialect.has(HomeDialect.Trait.NULL_GENERATES_KEY);
             long returnedBefore = returned.rows();
             long skippedBefore = writer.skipped();
-            long uncounted = before == null || before.rows() == 0 ? 0 : replacedByTheirLike();
-            Outcome.AtHome result = execute(plan.plan(), run, asksKey);
+            ReplaceCount replaced = new ReplaceCount(plan);
+            if (before != null && proposed + before.rows() > 1 && plan.proposal() != null) {
+                replaced.compare(
+                        session,
+                        request,
+                        requireNonNull(scratch.get(Scratch.PROPOSED)).toString(),
+                        copy());
+            }
+            // The copy has none of the table's indexes.
+            Outcome.AtHome result = existing != null && plan.proposal() == null
+                    ? session.home().withoutSafeUpdates(session.connection(), () -> execute(plan.plan(), run, false))
+                    : execute(plan.plan(), run, asksKey);
             try {
                 long count = result.rows() != null ? -1 : result.statement().getUpdateCount();
                 if (existing != null && before != null) {
@@ -125,7 +138,7 @@ final class StagedWrite implements AutoCloseable {
                     return result;
                 }
                 result.close();
-                return new Outcome.Changed(count - uncounted, null);
+                return new Outcome.Changed(count - (before == null ? 0 : unchanged(replaced, before)), null);
             } catch (SQLException | RuntimeException e) {
                 result.close();
                 throw e;
@@ -133,41 +146,19 @@ final class StagedWrite implements AutoCloseable {
         }
     }
 
-    /**
-     * In a table with one unique key, REPLACE counts no deletion for a row that stays as it was. In the copy none does,
-     * since it loses its number.
-     */
-    private long replacedByTheirLike() throws SQLException {
-        if (!request.statement().source().token(0).is("replace")
-                || plan.uniqueKeys().size() != 1
-                || destination.allColumns().stream()
-                        .anyMatch(column -> !plan.inserted().get(0).contains(column)
-                                && destination.actual(column).generation() != RemoteTable.Generation.NONE)) {
-            return 0;
+    private long unchanged(ReplaceCount replaced, RowBuffer before) throws SQLException {
+        if (!replaced.dependsOnServer()) {
+            return replaced.unchanged();
         }
-        Jdbc.execute(session.connection(), "SET @fed_row = 0");
-        Jdbc.execute(
-                session.connection(),
-                "UPDATE %s SET fed_row = (@fed_row := @fed_row + 1) LIMIT %d"
-                        .formatted(scratch.get(Scratch.PROPOSED), Long.MAX_VALUE));
-        Function<Integer, String> name =
-                column -> dialect.quote(destination.field(column).name());
-        String query =
-                "SELECT count(*) FROM (SELECT *, row_number() OVER (PARTITION BY %s ORDER BY fed_row) AS fed_turn FROM %s) p JOIN %s c ON p.fed_turn = 1 AND %s LIMIT 1"
-                        .formatted(
-                                plan.uniqueKeys().get(0).stream().map(name).collect(joining(", ")),
-                                scratch.get(Scratch.PROPOSED),
-                                copy(),
-                                destination.allColumns().stream()
-                                        .map(name)
-                                        .map(
-                                                "p.%1$s <=> c.%1$s AND CAST(p.%1$s AS BINARY) <=> CAST(c.%1$s AS BINARY)"
-                                                        ::formatted)
-                                        .collect(joining(" AND ")));
-        try (PreparedStatement statement =
-                HomeStatements.run(session, Sql.text(query), List.of(), request.execution())) {
-            return Jdbc.rows(statement.getResultSet(), row -> row.getLong(1)).get(0);
+        try (PlanRun again = fetch(plan.plan())) {
+            return replaced.unchanged(
+                    before,
+                    again.fetched(requireNonNull(plan.existing())).orElseThrow().rows());
         }
+    }
+
+    private boolean numbersNewRows() {
+        return plan.proposal() != null && dialect.has(HomeDialect.Trait.NULL_GENERATES_KEY);
     }
 
     private void create(Scratch table, List<List<Integer>> uniqueKeys) throws SQLException {
@@ -181,6 +172,9 @@ final class StagedWrite implements AutoCloseable {
         }
         columns.add(TableShape.Column.of(Scratch.ROW, SqlType.BIGINT));
         columns.add(TableShape.Column.of(Scratch.TOUCHED, SqlType.INTEGER));
+        if (numbersNewRows()) {
+            columns.add(TableShape.Column.of(Scratch.PLACE, SqlType.decimal(20, 0)));
+        }
         TableShape shape =
                 new TableShape(columns, uniqueKeys.stream().map(this::names).toList());
         scratch.put(table, Sql.text(session.home().scratchTable(table.name().toLowerCase(Locale.ROOT), shape, dock)));
@@ -310,6 +304,9 @@ final class StagedWrite implements AutoCloseable {
         writer.keyed().delete(deleted);
         if (updated.rows() > 0) {
             writer.keyed().update(plan.assigned(), updated);
+            if (destination.drawsFor(plan.assigned().keySet().stream().filter(column -> !assigned.contains(column)))) {
+                session.lastKey().note(new LastKey.Drawn(null));
+            }
         }
         if (trusted.rows() > 0) {
             requireUnchanged(trusted.read(), returned.read());
@@ -341,7 +338,10 @@ final class StagedWrite implements AutoCloseable {
                         plan.proposal() == null ? Stream.empty() : plan.assigned().keySet().stream())
                 .distinct()
                 .toList();
-        RowSource rows = scan(columns, Scratch.ROW + " IS NULL" + dialect.inInsertionOrder())
+        RowSource rows = scan(
+                        columns,
+                        Scratch.ROW + " IS NULL"
+                                + (numbersNewRows() ? " ORDER BY " + Scratch.PLACE : dialect.inInsertionOrder()))
                 .read();
         Iterator<Set<Integer>> each = Stream.concat(
                         provided.stream(), Stream.generate(() -> provided.get(provided.size() - 1)))
@@ -381,7 +381,7 @@ final class StagedWrite implements AutoCloseable {
                     Fragment.Output.of(destination.table(), column, false).origin(),
                     null,
                     false));
-            list.add(session.home().outgoing(dialect.quote(field.name()), field.type(), destination.outgoing(column)));
+            list.add(session.home().outgoing(stored(field), field.type(), destination.outgoing(column)));
         }
         for (String mark : List.of(Scratch.ROW, Scratch.TOUCHED)) {
             outputs.add(Fragment.Output.of(mark, SqlType.BIGINT));
@@ -390,6 +390,19 @@ final class StagedWrite implements AutoCloseable {
         RowBuffer rows = buffer(outputs.size());
         session.home().scan("SELECT " + list + " FROM " + copy() + " WHERE " + condition, outputs, dock, rows);
         return rows;
+    }
+
+    /** A wide copy on MySQL has TEXT in place of varchar, and so has not cut what IGNORE or a lenient mode would. */
+    private String stored(Table.Field field) {
+        boolean cuts = dialect.has(HomeDialect.Trait.NULL_GENERATES_KEY)
+                && (!dialect.has(HomeDialect.Trait.STRICT_ASSIGNMENT)
+                        || IntStream.of(1, 2)
+                                .anyMatch(i ->
+                                        request.statement().source().token(i).is("ignore")));
+        String name = dialect.quote(field.name());
+        return cuts && field.type().kind().isText() && field.type().size() != SqlType.ANY
+                ? "LEFT(%s, %d)".formatted(name, field.type().size())
+                : name;
     }
 
     private RowBuffer buffer(int width) {

@@ -26,6 +26,7 @@ import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.Unfit;
 import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Fault;
+import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.meaning.Arguments;
 import org.fedjdbc.rewrite.meaning.Table;
@@ -35,14 +36,13 @@ import org.fedjdbc.rewrite.plan.WritePlan;
 import org.fedjdbc.rewrite.split.Ambition;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
-import org.fedjdbc.rewrite.syntax.From;
-import org.fedjdbc.rewrite.syntax.Query;
-import org.fedjdbc.rewrite.syntax.SqlState;
+import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.Write;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.Values;
 import org.fedjdbc.rewrite.write.RowAddresses;
+import org.fedjdbc.rewrite.write.SafeUpdates;
 import org.fedjdbc.rewrite.write.WritePlanner;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +55,9 @@ final class Writes implements AutoCloseable {
             "An upsert on a foreign table resolves only conflicts on plain unique keys whose columns all have a value or a declared DEFAULT, compared as they are declared.";
 
     private static final int BATCH_STATEMENTS = 1000;
+
+    /** MySQL's error code. */
+    private static final int UPDATE_WITHOUT_KEY = 1175;
 
     record Cached(WritePlan plan, List<Arguments.Assumption> assumptions, List<Table> reliedOn) {}
 
@@ -164,15 +167,10 @@ final class Writes implements AutoCloseable {
             @Nullable List<Integer> trusted,
             boolean severalSteps)
             throws SQLException {
-        if (session.home().forbidsUnfilteredChanges()
-                && request.statement().write().orElse(null) instanceof Write.Change change
-                && change.reading().body() instanceof Query.Select select
-                && select.where() == null
-                && change.reading().paging().limit() == null
-                && select.from().get(0) instanceof From.Table) {
-            throw SqlState.UNSUPPORTED.exception(
-                    "Under sql_safe_updates, a change to foreign table \"%s\" needs WHERE or LIMIT."
-                            .formatted(destination.table()));
+        if (target == null
+                && session.home().forbidsUnfilteredChanges()
+                && request.statement().write().orElse(null) instanceof Write.Change change) {
+            requireSafe(change, destination);
         }
         session.transaction().encloseHomeWrites(request.statement());
         RemoteSession remote = session.remote(destination.table().server());
@@ -201,6 +199,36 @@ final class Writes implements AutoCloseable {
                     returned);
         }
         return target;
+    }
+
+    private void requireSafe(Write.Change change, Destination destination) throws SQLException {
+        Source source = request.statement().source();
+        List<Integer> keyed = Stream.concat(
+                        destination.remote().uniqueKeys().stream(),
+                        Stream.of(destination.table().declaredKey()))
+                .flatMap(key -> key.stream().limit(1))
+                .toList();
+        if (new SafeUpdates(source, change, destination, keyed).allows()) {
+            return;
+        }
+        RemoteSession remote = session.remote(destination.table().server());
+        List<String> names = remote.inspect(
+                request.execution(),
+                connection -> remote.remote()
+                        .indexedColumns(connection, destination.remote().name()));
+        List<Integer> indexed = destination.remote().columns().keySet().stream()
+                .filter(column -> keyed.contains(column)
+                        || TableFacts.unquoted(destination.actual(column).name()).stream()
+                                .anyMatch(names::contains))
+                .toList();
+        if (!new SafeUpdates(source, change, destination, indexed).allows()) {
+            throw Fault.exception(
+                    "You are using safe update mode, so a change to foreign table \"%s\" needs a WHERE that compares an indexed column with a value, or a WHERE and a LIMIT."
+                            .formatted(destination.table()),
+                    "HY000",
+                    UPDATE_WITHOUT_KEY,
+                    null);
+        }
     }
 
     private void addValues(WritePlan.Values plan, List<Arguments.Given> arguments) throws SQLException {

@@ -199,7 +199,7 @@ public final class Transaction {
             };
         }
         if (isolation == null) {
-            isolation = home.getTransactionIsolation();
+            isolation = session.home().isolation(home);
         }
         return isolation;
     }

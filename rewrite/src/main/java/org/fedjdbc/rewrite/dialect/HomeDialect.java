@@ -83,6 +83,8 @@ public interface HomeDialect {
         SUBQUERIES_HAVE_ANY_SCHEMA,
         /** GROUP BY orders the result too, unless ORDER BY does. */
         SORTS_GROUPS,
+        /** Under sql_safe_updates, a LIMIT alone does not let a DELETE pass. */
+        SAFE_DELETES_NEED_WHERE,
         /** See {@link Trees#isUnsafeToMerge}. Stand-ins make the fault likelier than tables do. */
         MERGES_UNSAFELY,
         /** The planner guesses far too few rows for a filter on shipped rows. */
@@ -195,5 +197,10 @@ public interface HomeDialect {
     /** The byte at an offset from zero, as a number. Nothing unless that is quicker than the home's own join. */
     default Optional<Sql> byteAt(byte[] bytes, Sql offset) {
         return Optional.empty();
+    }
+
+    /** What follows the table of a query, for it to fail unless each of these gives one value for each row. */
+    default Sql requireScalars(List<Sql> expressions) {
+        return Sql.text("");
     }
 }

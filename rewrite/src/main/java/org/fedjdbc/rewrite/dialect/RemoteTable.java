@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.SqlState;
@@ -57,8 +58,29 @@ public record RemoteTable(
     /**
      * @param name quoted for the server
      * @param type with the server's own name for it as its spelling
+     * @param byDefault the default in the server's SQL; empty if there is none, or the server is not asked
      */
-    public record RemoteColumn(String name, SqlType type, boolean nullable, Generation generation) {
+    public record RemoteColumn(String name, SqlType type, boolean nullable, Generation generation, String byDefault) {
+        private static final Pattern VOLATILE = Pattern.compile("(?i)\\b(\\w*uuid\\w*|sys_guid|rand(om)?|nextval)\\(");
+
+        public RemoteColumn(String name, SqlType type, boolean nullable, Generation generation) {
+            this(name, type, nullable, generation, "");
+        }
+
+        public boolean drawsFromSequence() {
+            return generation == Generation.IDENTITY || byDefault.contains("nextval(");
+        }
+
+        /** Whether each row gets another default. */
+        public boolean hasVolatileDefault() {
+            return drawsFromSequence() || VOLATILE.matcher(byDefault).find();
+        }
+
+        /** Only MySQL and MariaDB allow that, and they quote the name. */
+        public boolean defaultReads(RemoteColumn other) {
+            return other.name.startsWith("`") && byDefault.contains(other.name);
+        }
+
         public String typeName() {
             return requireNonNullElse(type.spelling(), "");
         }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Wrapper;
@@ -114,6 +115,30 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
                 .filter(column -> remote.columns().containsKey(column)
                         && actual(column).generation() == RemoteTable.Generation.IDENTITY)
                 .findFirst();
+    }
+
+    /** Whether the server would draw from a sequence for one of these columns. */
+    public boolean drawsFor(Stream<Integer> defaulted) {
+        return defaulted.anyMatch(column -> !hasDeclaredDefault(column)
+                && remote.columns().containsKey(column)
+                && actual(column).drawsFromSequence());
+    }
+
+    /** The columns that the server reads to compute this one's default, unless the home supplies that. */
+    public List<Integer> readByDefault(int column) {
+        RemoteColumn actual = remote.columns().get(column);
+        return actual == null || hasDeclaredDefault(column)
+                ? List.of()
+                : allColumns().stream()
+                        .filter(other -> remote.columns().containsKey(other) && actual.defaultReads(actual(other)))
+                        .toList();
+    }
+
+    /** A proposed value as the home compares it with keys: NULL, which conflicts with none, where 0 asks for a new key. */
+    public String proposed(int column, String value) {
+        return home.has(HomeDialect.Trait.ZERO_GENERATES_KEY) && identity().equals(OptionalInt.of(column))
+                ? "NULLIF(" + value + ", 0)"
+                : value;
     }
 
     /** The type in which a column's values leave the home. Instants that the server keeps as clock readings leave as those. */

@@ -17,7 +17,7 @@ public sealed interface WritePlan {
     /**
      * One statement on the table's server does it all.
      *
-     * @param generatesKeys whether it is an INSERT that leaves the identity to the server
+     * @param generatesKeys whether the server draws a number that the home would remember
      */
     record Direct(Destination destination, Sql sql, boolean generatesKeys) implements WritePlan {
         /** Whether the home must learn the first generated key. */
@@ -80,11 +80,22 @@ public sealed interface WritePlan {
 
         /** Set in the rows that the statement updated. */
         public static final String TOUCHED = "fed_touched";
+
+        /** Rises with each row that an upsert inserts on MySQL, where rows lie in the order of a key or of those they replaced. */
+        public static final String PLACE = "fed_place";
     }
 
     /** A value that is assigned to a column. The plan holds only if the column can take it unchanged. */
     record Assigned(Slot value, Destination destination, int column) implements Slot {}
 
-    /** A RETURNING list, for the home to compute from the rows as the server stored them. */
-    record Readback(Sql selectList, String alias) {}
+    /**
+     * A RETURNING list, for the home to compute from the rows as the server stored them.
+     *
+     * @param check a clause that keeps every row, but fails if the list has what only a query may have
+     */
+    record Readback(Sql selectList, String alias, Sql check) {
+        public Readback(Sql selectList, String alias) {
+            this(selectList, alias, Sql.text(""));
+        }
+    }
 }

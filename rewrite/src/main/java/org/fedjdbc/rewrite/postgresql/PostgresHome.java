@@ -254,4 +254,10 @@ public record PostgresHome(
                 "pg_catalog.get_byte({0}, CAST({1} AS integer))",
                 Sql.slot(new Slot.Value(bytes, SqlType.of(Kind.BYTES))), offset));
     }
+
+    /** WHERE rejects what RETURNING does, with the same states, and the planner drops all that follows TRUE OR. */
+    @Override
+    public Sql requireScalars(List<Sql> expressions) {
+        return Sql.format(" WHERE TRUE OR ROW({0}) IS NULL", Sql.join(", ", expressions));
+    }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.bind.QueryBinder;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -193,7 +194,14 @@ final class DirectWrites {
                 destination,
                 Sql.text("INSERT INTO " + destination.remote().name() + destination.names(columns) + " ")
                         .then(query),
-                generatesKeys);
+                generatesKeys
+                        || movesLastValue(
+                                destination.allColumns().stream().filter(column -> !columns.contains(column))));
+    }
+
+    /** PostgreSQL's lastval() follows every sequence, where LAST_INSERT_ID() follows only the keys of new rows. */
+    private boolean movesLastValue(Stream<Integer> defaulted) {
+        return !home.has(Trait.NULL_GENERATES_KEY) && destination.drawsFor(defaulted);
     }
 
     /** Whether a column of the query never asks the home or the server to generate a key. */
@@ -286,6 +294,10 @@ final class DirectWrites {
         NotPushable.unless(
                 sql.slots().size() <= destination.dialect().maxValues(),
                 "it has too many values for one remote statement");
-        return new WritePlan.Direct(destination, sql, false);
+        return new WritePlan.Direct(
+                destination,
+                sql,
+                movesLastValue(assignments.keySet().stream()
+                        .filter(column -> Optional.empty().equals(assignments.get(column)))));
     }
 }

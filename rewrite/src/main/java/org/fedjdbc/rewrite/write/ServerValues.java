@@ -2,6 +2,7 @@ package org.fedjdbc.rewrite.write;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -57,9 +58,45 @@ record ServerValues(StagedText staged) {
         }
     }
 
+    /** MySQL computes a written DEFAULT in its turn, and the server does after all the values that it is sent. */
+    void checkDefaultOrder(Write.Insertion insertion, List<Integer> columns) {
+        for (List<Optional<Expression>> row :
+                staged.isMySql() ? insertion.rows() : List.<List<Optional<Expression>>>of()) {
+            for (int i = 0; i < Math.min(row.size(), columns.size()); i++) {
+                for (int read :
+                        row.get(i).isEmpty() ? destination().readByDefault(columns.get(i)) : List.<Integer>of()) {
+                    boolean settled = columns.contains(read)
+                            ? columns.indexOf(read) < i
+                            : destination().readByDefault(read).isEmpty();
+                    if (!settled) {
+                        throw destination().unknownDefault(columns.get(i));
+                    }
+                }
+            }
+        }
+    }
+
+    /** The server is sent each column's last value, in the order of the table. */
+    private void checkDefaultOrder(List<Write.Assignment> assignments) {
+        List<Integer> columns = assignments.stream().map(staged::column).toList();
+        for (int i = 0; i < columns.size(); i++) {
+            int column = columns.get(i);
+            for (int read :
+                    assignments.get(i).value() == null ? destination().readByDefault(column) : List.<Integer>of()) {
+                if (columns.contains(read)
+                        && (read < column ? columns.lastIndexOf(read) > i : columns.indexOf(read) < i)) {
+                    throw destination().unknownDefault(column);
+                }
+            }
+        }
+    }
+
     /** MySQL assigns from left to right, so a later value sees an earlier DEFAULT. */
     void check(List<Write.Assignment> assignments) {
         checkDefaultCalls();
+        if (staged.isMySql()) {
+            checkDefaultOrder(assignments);
+        }
         Set<Integer> defaulted = new HashSet<>();
         for (Write.Assignment assignment : staged.isMySql() ? assignments : List.<Write.Assignment>of()) {
             Expression value = assignment.value();
@@ -108,12 +145,22 @@ record ServerValues(StagedText staged) {
                         || inserted.stream().anyMatch(provided -> !provided.contains(column))));
     }
 
-    /** The columns that a conflict clause reads, and that are unknown in a row which the same statement inserted. */
+    /**
+     * The columns that are unknown in a row which the same statement inserted, and that a conflict clause reads, or whose
+     * default reads what it assigns.
+     */
     List<Integer> unknownInNewRows(List<Write.Assignment> assignments, Set<Integer> provided) {
-        return assignments.stream()
+        List<Write.Assignment> changing = assignments.stream()
                 .filter(assignment -> !keepsIdentity(assignment))
-                .flatMap(assignment -> Stream.ofNullable(assignment.value()))
-                .flatMap(this::columnsIn)
+                .toList();
+        List<Integer> assigned = changing.stream().map(staged::column).toList();
+        return Stream.concat(
+                        changing.stream()
+                                .flatMap(assignment -> Stream.ofNullable(assignment.value()))
+                                .flatMap(this::columnsIn),
+                        destination().allColumns().stream()
+                                .filter(column ->
+                                        !Collections.disjoint(destination().readByDefault(column), assigned)))
                 .filter(column -> isUnknown(column) && !provided.contains(column))
                 .toList();
     }

@@ -149,7 +149,14 @@ record StagedText(Source source, Destination destination, Mention mention, From.
                     "The RETURNING list of a write to foreign table \"%s\" cannot read foreign tables."
                             .formatted(destination.table()));
         }
-        return new WritePlan.Readback(Sql.copy(source, returning.list()), alias());
+        List<Sql> calls = returning.items().stream()
+                .filter(item -> item.span().of(source.text()).contains("("))
+                .map(item -> Sql.copy(source, item.expression().span()))
+                .toList();
+        return new WritePlan.Readback(
+                Sql.copy(source, returning.list()),
+                alias(),
+                calls.isEmpty() ? Sql.text("") : home().requireScalars(calls));
     }
 
     void insertInto(Scratch table, Write.Insert insert) {
@@ -173,6 +180,9 @@ record StagedText(Source source, Destination destination, Mention mention, From.
         if (bare) {
             qualifiers(source.span()).forEach(qualifier -> text.replace(qualifier, Sql.slot(Scratch.COPY)));
         }
+        change.deleted().stream()
+                .filter(name -> name.parts().size() > 1)
+                .forEach(name -> text.replace(name.span(), alias()));
         change.setLists().forEach(list -> text.replace(Span.at(list.start()), touch()));
         for (Query.Item item :
                 returnsAtHome ? requireNonNull(change.returning()).items() : List.<Query.Item>of()) {

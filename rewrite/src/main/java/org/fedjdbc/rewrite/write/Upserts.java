@@ -222,9 +222,11 @@ record Upserts(Destination destination, StagedText staged, RemoteFacts facts) {
                         .add(" ")
                         .add(Sql.slot(Scratch.COPY))
                         .add(mysql ? "" : " AS " + staged.alias())
-                        .add(" (" + staged.names(columns, "") + ") SELECT "
-                                + columns.stream().map(proposedName).collect(joining(", ")) + " FROM (SELECT " + renamed
-                                + " FROM ")
+                        .add(" (" + staged.names(columns, "") + (mysql ? ", " + Scratch.PLACE : "") + ") SELECT "
+                                + columns.stream()
+                                        .map(column -> destination.proposed(column, proposedName.apply(column)))
+                                        .collect(joining(", "))
+                                + (mysql ? ", UUID_SHORT()" : "") + " FROM (SELECT " + renamed + " FROM ")
                         .add(Sql.slot(Scratch.PROPOSED))
                         .add(home.inInsertionOrder() + ") " + proposed + " WHERE TRUE ")
                         .build());

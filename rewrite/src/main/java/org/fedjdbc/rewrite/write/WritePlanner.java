@@ -163,6 +163,7 @@ public final class WritePlanner {
                         ? destination.width()
                         : rows.fields().size();
         List<Integer> columns = staged.columns(insertion, width);
+        new ServerValues(staged).checkDefaultOrder(insertion, columns);
         WritePlan.Readback readback = staged.readback(insert.returning());
         Optional<WritePlan> direct = insert.resolvesConflicts()
                 ? Optional.empty()
