@@ -50,6 +50,27 @@ class PoolerTest {
     }
 
     @Test
+    void aViewIsReadInEachSessionsZone() throws Exception {
+        Ledger ledger = Ledger.open(Store.create(Engine.POSTGRESQL), pooled());
+        ledger.remote()
+                .run(
+                        "ALTER TABLE t RENAME TO kept",
+                        "CREATE VIEW t AS SELECT id, extract(hour FROM timestamptz '2020-01-01 00:00+00')::int AS v FROM kept");
+        String url = ledger.home().federatedUrl(ledger.catalog());
+        Stage.inParallel(4, thread -> () -> {
+            try (Connection connection = DriverManager.getConnection(url)) {
+                connection.setAutoCommit(thread % 2 == 0);
+                connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+                for (int hours = thread; hours < 12; hours += 4) {
+                    update(connection, "SET TIME ZONE " + hours);
+                    assertThat(rows(connection, "SELECT v FROM t")).containsExactly(String.valueOf(hours));
+                }
+            }
+            return null;
+        });
+    }
+
+    @Test
     void aHomeShipsThroughTablesThatEndWithTheStatement() throws Exception {
         Stage stage =
                 new Stage(Engine.POSTGRESQL, Engine.MARIADB).manyRows(2000).table("t", Ledger.ACCOUNT, "(1, 0)");

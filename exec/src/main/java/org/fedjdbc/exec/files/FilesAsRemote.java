@@ -92,8 +92,8 @@ public final class FilesAsRemote implements Remote {
                             !declared.notNull() && !declared.identity(),
                             RemoteTable.Generation.NONE));
         }
-        return Optional.of(
-                new RemoteTable("[files of " + table + "]", Map.copyOf(columns), List.of(), false, false, true, rows));
+        return Optional.of(new RemoteTable(
+                "[files of " + table + "]", Map.copyOf(columns), List.of(), false, false, false, true, rows));
     }
 
     @Override

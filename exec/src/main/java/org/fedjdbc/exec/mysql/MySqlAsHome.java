@@ -42,6 +42,7 @@ import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Shipment;
+import org.fedjdbc.exec.vendor.Styles;
 import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.exec.vendor.Written;
 import org.fedjdbc.rewrite.dialect.Facts;
@@ -447,8 +448,12 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     }
 
     @Override
-    public String zoneQuery() {
-        return "SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW()) LIMIT 1";
+    public Styles styles(Connection connection) throws SQLException {
+        return Jdbc.query(
+                        connection,
+                        "SELECT @@time_zone, TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW()) LIMIT 1",
+                        row -> Styles.of(row.getString(1), ZoneOffset.ofTotalSeconds(row.getInt(2))))
+                .get(0);
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -25,10 +24,12 @@ import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
 import org.fedjdbc.exec.value.Texts;
 import org.fedjdbc.exec.value.Unfit;
+import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Remote;
 import org.fedjdbc.exec.vendor.RemoteStatement;
+import org.fedjdbc.exec.vendor.Styles;
 import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.exec.vendor.TwoPhase;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
@@ -42,8 +43,13 @@ import org.fedjdbc.rewrite.type.SqlType;
 
 /** MySQL or MariaDB as a remote. */
 public final class MySqlAsRemote extends MySqlValues implements Remote {
-    private static final Pattern NEXT_KEY = Pattern.compile(" AUTO_INCREMENT=\\d+");
+    /** The next key, and times that are shown in the session's zone. */
+    private static final Pattern UNSTEADY =
+            Pattern.compile(" AUTO_INCREMENT=\\d+|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d");
+
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
+
+    private ZoneOffset zone = ZoneOffset.UTC;
 
     @Override
     public Address address(Server server, UserMapping mapping, Duration timeout) {
@@ -125,14 +131,19 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
         for (String spelling : TableFacts.spellings(table)) {
             String name = MySqlRemote.quote(database) + "." + MySqlRemote.quote(spelling);
             // A view has neither a size nor an engine.
-            List<Map.Entry<Double, Boolean>> found = Jdbc.query(
-                    connection, """
-                    SELECT t.table_rows, t.engine IS NULL OR t.engine IN (SELECT engine FROM information_schema.engines WHERE xa = 'YES')
-                    FROM information_schema.tables t WHERE t.table_schema = ? AND t.table_name = ?""", row -> Map.entry(row.getDouble(1), row.getBoolean(2)), database, spelling);
+            record Found(double rows, boolean transactional, boolean view) {}
+            List<Found> found = Jdbc.query(
+                    connection,
+                    """
+                    SELECT t.table_rows, t.engine IS NULL OR t.engine IN (SELECT engine FROM information_schema.engines WHERE xa = 'YES'), t.engine IS NULL
+                    FROM information_schema.tables t WHERE t.table_schema = ? AND t.table_name = ?""",
+                    row -> new Found(row.getDouble(1), row.getBoolean(2), row.getBoolean(3)),
+                    database,
+                    spelling);
             if (!found.isEmpty()) {
-                double rows = found.get(0).getKey();
-                return Optional.of(describe(connection, name)
-                        .build(table, name, found.get(0).getValue(), rows == 0 ? RemoteTable.UNKNOWN_ROWS : rows));
+                double rows = found.get(0).rows();
+                return Optional.of(describe(connection, name, found.get(0).view())
+                        .build(table, name, found.get(0).transactional(), rows == 0 ? RemoteTable.UNKNOWN_ROWS : rows));
             }
         }
         return Optional.empty();
@@ -143,7 +154,7 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
         try {
             List<String> created = Jdbc.query(connection, "SHOW CREATE TABLE " + quotedName, row -> row.getString(2));
             if (created.get(0).startsWith("CREATE TABLE")) {
-                return List.of(NEXT_KEY.matcher(created.get(0)).replaceFirst(""));
+                return List.of(UNSTEADY.matcher(created.get(0)).replaceAll(""));
             }
         } catch (SQLException e) {
             if ("42S02".equals(e.getSQLState())) {
@@ -163,7 +174,8 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
                         row.getString("Collation"),
                         row.getString("Null"),
                         row.getString("Key"),
-                        row.getString("Default"),
+                        UNSTEADY.matcher(String.valueOf(row.getString("Default")))
+                                .replaceAll(""),
                         row.getString("Extra")));
     }
 
@@ -173,7 +185,7 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
     }
 
     @Override
-    public boolean readsClock(Connection connection, String quotedName) throws SQLException {
+    public boolean writesDependOnZone(Connection connection, String quotedName) throws SQLException {
         List<String> name = TableFacts.unquoted(quotedName);
         return !Jdbc.query(connection, """
                 SELECT 1 FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND data_type IN ('date', 'time', 'datetime')
@@ -182,20 +194,31 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
                 .isEmpty();
     }
 
+    /** The server may lack the zone's name, and under a name some times would stand for two instants. */
     @Override
-    public void setZone(Connection connection, ZoneOffset zone) throws SQLException {
-        // MariaDB knows no offset beyond 13 hours.
-        Jdbc.execute(
-                connection,
-                "SET time_zone = '"
-                        + (zone.getTotalSeconds() > 13 * 3600 ? ZoneOffset.UTC : zone)
-                                .getId()
-                                .replace("Z", "+00:00") + "'");
+    public void setStyles(Connection connection, Styles styles) throws SQLException {
+        ZoneOffset wanted = hasZone(styles) ? styles.offset() : ZoneOffset.UTC;
+        if (!wanted.equals(zone)) {
+            Jdbc.execute(connection, "SET time_zone = '" + wanted.getId().replace("Z", "+00:00") + "'");
+            zone = wanted;
+        }
     }
 
-    private static TableFacts describe(Connection connection, String name) throws SQLException {
+    /** MariaDB's range, which is narrower than MySQL's. */
+    @Override
+    public boolean hasZone(Styles styles) {
+        int seconds = styles.offset().getTotalSeconds();
+        return seconds > -13 * 3600 && seconds <= 13 * 3600 && seconds % 60 == 0;
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int index, Bound bound) throws SQLException {
+        super.bind(statement, index, bound.placedInUtc());
+    }
+
+    private static TableFacts describe(Connection connection, String name, boolean view) throws SQLException {
         TableFacts facts = new TableFacts();
-        Jdbc.query(connection, "SHOW FULL COLUMNS FROM " + name, row -> {
+        List<String> columns = Jdbc.query(connection, "SHOW FULL COLUMNS FROM " + name, row -> {
             SqlType type = MySqlTypes.ofColumn(row.getString("Type"), row.getString("Collation"));
             RemoteTable.Generation generation = row.getString("Extra").contains("auto_increment")
                     ? RemoteTable.Generation.IDENTITY
@@ -208,8 +231,12 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
                             row.getString("Null").equals("YES"),
                             generation,
                             requireNonNullElse(row.getString("Default"), "")));
-            return facts;
+            return row.getString("Type") + " " + row.getString("Extra");
         });
+        // A virtual column is computed as it is read.
+        facts.styled(view
+                || (columns.stream().anyMatch(column -> column.startsWith("timestamp"))
+                        && columns.stream().anyMatch(column -> column.contains("VIRTUAL"))));
         Jdbc.query(connection, "SHOW KEYS FROM " + name + " WHERE Non_unique = 0", row -> {
             facts.keyColumn(
                     row.getString("Key_name"),
@@ -227,7 +254,7 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
 
     @Override
     void bindInstant(PreparedStatement statement, int index, Instant instant) throws SQLException {
-        statement.setString(index, Texts.plain(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)));
+        statement.setString(index, Texts.plain(LocalDateTime.ofInstant(instant, zone)));
     }
 
     @Override

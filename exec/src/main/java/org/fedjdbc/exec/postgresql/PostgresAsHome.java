@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,6 +42,7 @@ import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Sequences;
 import org.fedjdbc.exec.vendor.Shipment;
+import org.fedjdbc.exec.vendor.Styles;
 import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.exec.vendor.Written;
 import org.fedjdbc.rewrite.dialect.Facts;
@@ -438,5 +440,18 @@ public final class PostgresAsHome extends PostgresValues implements Home {
     @Override
     public void scan(String query, List<Fragment.Output> columns, Dock dock, RowBuffer into) throws SQLException {
         PostgresCursor.scan(this, query, columns, dock, into);
+    }
+
+    @Override
+    public Styles styles(Connection connection) throws SQLException {
+        return Jdbc.query(
+                        connection,
+                        "SELECT current_setting('TimeZone'), extract(timezone FROM now()), current_setting('IntervalStyle'), current_setting('DateStyle')",
+                        row -> new Styles(
+                                row.getString(1),
+                                ZoneOffset.ofTotalSeconds(row.getInt(2)),
+                                row.getString(3),
+                                row.getString(4)))
+                .get(0);
     }
 }

@@ -3,9 +3,9 @@ package org.fedjdbc.exec.postgresql;
 import static java.util.stream.Collectors.joining;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -13,9 +13,11 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
+import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Remote;
 import org.fedjdbc.exec.vendor.RemoteStatement;
+import org.fedjdbc.exec.vendor.Styles;
 import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.exec.vendor.TwoPhase;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
@@ -30,10 +32,7 @@ import org.fedjdbc.rewrite.type.Kind;
 /** PostgreSQL as a remote. */
 public final class PostgresAsRemote extends PostgresValues implements Remote {
     private static final List<String> SETTINGS = List.of(
-            "TimeZone = 'UTC'",
-            "IntervalStyle = postgres",
             "extra_float_digits = 3",
-            "DateStyle = 'ISO, MDY'",
             "bytea_output = hex",
             "xmloption = content",
             "standard_conforming_strings = on",
@@ -42,6 +41,7 @@ public final class PostgresAsRemote extends PostgresValues implements Remote {
 
     private boolean pooled;
     private Duration lockTimeout = Duration.ZERO;
+    private Styles styles = Styles.UTC;
     private int isolation = Connection.TRANSACTION_READ_COMMITTED;
 
     @Override
@@ -61,7 +61,16 @@ public final class PostgresAsRemote extends PostgresValues implements Remote {
     private String settings(String set) {
         return Stream.concat(SETTINGS.stream(), Stream.of("lock_timeout = " + lockTimeout.toMillis()))
                 .map(setting -> set + " " + setting)
-                .collect(joining("; "));
+                .collect(joining("; ", "", "; " + styles(set, styles)));
+    }
+
+    private static String styles(String set, Styles styles) {
+        return "%1$s TimeZone = %2$s; %1$s IntervalStyle = %3$s; %1$s DateStyle = %4$s"
+                .formatted(set, literal(styles.zone()), literal(styles.intervals()), literal(styles.dates()));
+    }
+
+    private static String literal(String text) {
+        return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
     }
 
     @Override
@@ -158,28 +167,16 @@ public final class PostgresAsRemote extends PostgresValues implements Remote {
     }
 
     @Override
-    public boolean readsClock(Connection connection, String quotedName) throws SQLException {
-        return !Jdbc.query(connection, """
-                SELECT 1 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_attribute ON attrelid = c.oid JOIN pg_catalog.pg_type t ON t.oid = atttypid
-                LEFT JOIN pg_catalog.pg_attrdef ON adrelid = attrelid AND adnum = attnum
-                WHERE c.oid = to_regclass(?) AND (relkind = 'v' OR EXISTS (SELECT 1 FROM pg_catalog.pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)
-                  OR (ARRAY[atttypid, typbasetype]::regtype[] && '{date,time,timestamp}'
-                    AND coalesce(pg_get_expr(adbin, adrelid), typdefault) !~ '^''[^'']*''::[a-z ]+$'))""", row -> 1, quotedName).isEmpty();
-    }
-
-    /** A failed transaction takes the setting back with it. */
-    @Override
-    public void setZone(Connection connection, ZoneOffset zone) throws SQLException {
-        if (!hasFailed(connection)) {
-            Jdbc.execute(
-                    connection,
-                    (pooled ? "SET LOCAL" : "SET") + " TIME ZONE INTERVAL '" + zone.getTotalSeconds() + " seconds'");
+    public void setStyles(Connection connection, Styles wanted) throws SQLException {
+        if (!pooled || !connection.getAutoCommit()) {
+            Jdbc.execute(connection, styles(pooled ? "SET LOCAL" : "SET", wanted));
         }
+        styles = wanted;
     }
 
     @Override
-    public boolean instantsHaveOffsets() {
-        return true;
+    public void bind(PreparedStatement statement, int index, Bound bound) throws SQLException {
+        super.bind(statement, index, bound.placedInUtc());
     }
 
     private TableFacts describe(Connection connection, String name) throws SQLException {
@@ -216,12 +213,22 @@ public final class PostgresAsRemote extends PostgresValues implements Remote {
                     return facts;
                 },
                 name);
-        facts.inherited(Jdbc.query(
-                        connection,
-                        "SELECT relhassubclass AND relkind = 'r' FROM pg_catalog.pg_class WHERE oid = to_regclass(?)",
-                        row -> row.getBoolean(1),
-                        name)
-                .contains(true));
+        // Times that are held in other types come as text.
+        Jdbc.query(
+                connection,
+                """
+                SELECT relhassubclass AND relkind = 'r', relkind IN ('v', 'f') OR relrowsecurity OR EXISTS (
+                    SELECT 1 FROM pg_catalog.pg_attribute JOIN pg_catalog.pg_type t ON t.oid = atttypid
+                    JOIN pg_catalog.pg_type element ON element.oid = coalesce(nullif(t.typelem, 0), t.oid)
+                    WHERE attrelid = c.oid AND attnum > 0 AND element.typcategory IN ('A', 'C', 'D', 'R', 'T')
+                    AND atttypid <> ALL('{date,time,timetz,timestamp,timestamptz}'::regtype[]))
+                FROM pg_catalog.pg_class c WHERE oid = to_regclass(?)""",
+                row -> {
+                    facts.inherited(row.getBoolean(1));
+                    facts.styled(row.getBoolean(2));
+                    return facts;
+                },
+                name);
         return facts;
     }
 

@@ -40,6 +40,7 @@ final class LiveFacts implements Facts {
     private final Map<Object, Object> seen = new HashMap<>();
 
     private final Set<Table> reliedOn = new LinkedHashSet<>();
+    private final Set<Table> styled = new LinkedHashSet<>();
 
     LiveFacts(Session session, Request request) throws SQLException {
         this.session = session;
@@ -83,6 +84,19 @@ final class LiveFacts implements Facts {
         return List.copyOf(reliedOn);
     }
 
+    /** The tables to {@link #followHome} for. See {@link RemoteTable#styled}. */
+    List<Table> styled() {
+        return List.copyOf(styled);
+    }
+
+    static void followHome(Session session, List<Table> styled) throws SQLException {
+        for (Table table : styled) {
+            RemoteSession remote = session.remote(table.server());
+            remote.requireHomesZone("Foreign table \"%s\"".formatted(table));
+            remote.followHome();
+        }
+    }
+
     @Override
     public RemoteDialect dialect(Server server) {
         RemoteDialect dialect = ask(server, () -> {
@@ -95,9 +109,14 @@ final class LiveFacts implements Facts {
 
     @Override
     public RemoteTable remoteTable(Table table) {
-        return table.origin() != table
-                ? requireNonNull(mirror(table).table())
-                : once(table, () -> remoteTable(session, request, table));
+        if (table.origin() != table) {
+            return requireNonNull(mirror(table).table());
+        }
+        RemoteTable found = once(table, () -> remoteTable(session, request, table));
+        if (found.styled()) {
+            styled.add(table);
+        }
+        return found;
     }
 
     static RemoteTable remoteTable(Session session, Request request, Table table) throws SQLException {

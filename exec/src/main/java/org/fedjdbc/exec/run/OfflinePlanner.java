@@ -149,6 +149,7 @@ public final class OfflinePlanner implements Facts {
                 key.isEmpty() ? List.of() : List.of(key),
                 !key.isEmpty(),
                 false,
+                false,
                 true,
                 RemoteTable.UNKNOWN_ROWS);
     }

@@ -28,6 +28,7 @@ record Planned(
         List<Slot> prerequisites,
         List<Arguments.Assumption> assumptions,
         List<Table> reliedOn,
+        List<Table> styled,
         @Nullable Description description) {
     static List<Arguments.Given> arguments(Session session, Request request) throws SQLException {
         List<Arguments.Given> given = new ArrayList<>(request.parameters().size());
@@ -64,6 +65,7 @@ record Planned(
             noteReuse(session, request);
         }
         LiveFacts.verify(session, request, planned.reliedOn());
+        LiveFacts.followHome(session, planned.styled());
         return planned;
     }
 
@@ -94,8 +96,8 @@ record Planned(
                 .map(seen -> seen.with(planner.provenance(), request.statement().home()))
                 .orElse(null);
         Plan plan = planner.plan(ambition);
-        Planned planned =
-                new Planned(plan, plan.prerequisites(), arguments.assumptions(), facts.reliedOn(), description);
+        Planned planned = new Planned(
+                plan, plan.prerequisites(), arguments.assumptions(), facts.reliedOn(), facts.styled(), description);
         if (!plan.reshaped() || !planner.labelsShowParameters()) {
             session.knowledge().remember(key(request, given, ambition), planned);
         }

@@ -59,7 +59,7 @@ final class Writes implements AutoCloseable {
     /** MySQL's error code. */
     private static final int UPDATE_WITHOUT_KEY = 1175;
 
-    record Cached(WritePlan plan, List<Arguments.Assumption> assumptions, List<Table> reliedOn) {}
+    record Cached(WritePlan plan, List<Arguments.Assumption> assumptions, List<Table> reliedOn, List<Table> styled) {}
 
     /** What is set up for the foreign table, once it is known. */
     private record Target(Destination destination, RowWriter writer, List<Integer> wanted, RowBuffer returned) {}
@@ -91,6 +91,7 @@ final class Writes implements AutoCloseable {
             if (variant instanceof Cached cached && Arguments.satisfy(given, cached.assumptions())) {
                 Planned.noteReuse(session, request);
                 LiveFacts.verify(session, request, cached.reliedOn());
+                LiveFacts.followHome(session, cached.styled());
                 return cached.plan();
             }
         }
@@ -104,8 +105,9 @@ final class Writes implements AutoCloseable {
         List<Table> reliedOn = plan instanceof WritePlan.Staged || plan instanceof WritePlan.Streamed
                 ? request.statement().mentioned()
                 : facts.reliedOn();
-        session.knowledge().remember(key, new Cached(plan, arguments.assumptions(), reliedOn));
+        session.knowledge().remember(key, new Cached(plan, arguments.assumptions(), reliedOn, facts.styled()));
         LiveFacts.verify(session, request, reliedOn);
+        LiveFacts.followHome(session, facts.styled());
         return plan;
     }
 
@@ -190,7 +192,18 @@ final class Writes implements AutoCloseable {
                     : returning != null
                             ? destination.allColumns()
                             : request.keys().columns(destination, request.statement());
-            remote.writeIn(ServerClock.zoneFor(session, request, destination, wanted));
+            if (!remote.hasHomesZone()
+                    && session.knowledge()
+                            .fact(
+                                    List.of("zone", destination.table()),
+                                    () -> remote.inspect(
+                                            request.execution(),
+                                            connection -> remote.remote()
+                                                    .writesDependOnZone(
+                                                            connection,
+                                                            destination.remote().name())))) {
+                remote.requireHomesZone("A default or trigger of foreign table \"%s\"".formatted(destination.table()));
+            }
             RowBuffer returned = new RowBuffer(wanted.size(), RowBuffer.newAllowance());
             target = new Target(
                     destination,
@@ -272,11 +285,6 @@ final class Writes implements AutoCloseable {
 
     private void addDirect(WritePlan.Direct plan, Request entry, List<Arguments.Given> arguments) throws SQLException {
         Target known = target(plan.destination(), null, null, plan.reportsKey());
-        if (plan.reportsKey()
-                && session.remote(plan.destination().table().server()).writesInAnotherZone()) {
-            // The zone could not be set back while the keys are still coming.
-            throw new Setback(Ambition::withoutReshaping);
-        }
         flushRows();
         List<Slot> prerequisites = Plan.prerequisites(List.of(plan.sql()));
         Sql sql = Reads.guarded(session, Reads.asksHome(prerequisites), () -> {

@@ -29,6 +29,8 @@ public final class RemoteCall {
             Session session, Server server, RoutineCall call, List<Parameter> parameters, Execution execution)
             throws SQLException {
         RemoteSession remote = session.remote(server);
+        remote.requireHomesZone("A routine");
+        remote.followHome();
         boolean onlyReads =
                 session.transaction().isOpen() && session.transaction().isReadOnly();
         if (!onlyReads) {

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.vendor.Styles;
 import org.jspecify.annotations.Nullable;
 
 /** One login to a server, with what has been set on it. Whoever has borrowed it is its only user. */
@@ -18,7 +19,8 @@ final class RemoteConnection {
     private final Remote remote;
     private @Nullable Duration networkTimeout;
     private @Nullable Duration lockTimeout;
-    private boolean lockTimeoutMayRevert;
+    private @Nullable Styles styles = Styles.UTC;
+    private boolean settingsMayRevert;
     private int isolation = -1;
     private @Nullable String identity;
 
@@ -49,14 +51,25 @@ final class RemoteConnection {
         if (!timeout.equals(lockTimeout)) {
             remote.limitLockWaits(jdbc, timeout);
             lockTimeout = timeout;
-            lockTimeoutMayRevert |= !jdbc.getAutoCommit();
+            settingsMayRevert |= !jdbc.getAutoCommit();
+        }
+    }
+
+    void setStyles(Styles wanted) throws SQLException {
+        if (!wanted.equals(styles)) {
+            remote.setStyles(jdbc, wanted);
+            styles = wanted;
+            settingsMayRevert |= !jdbc.getAutoCommit();
         }
     }
 
     /** A rollback may take back what was set inside the transaction. */
     void doubtSettings(boolean transactionEnded) {
-        lockTimeout = lockTimeoutMayRevert ? null : lockTimeout;
-        lockTimeoutMayRevert &= !transactionEnded;
+        if (settingsMayRevert) {
+            lockTimeout = null;
+            styles = null;
+        }
+        settingsMayRevert &= !transactionEnded;
     }
 
     void isolate(int level) throws SQLException {

@@ -4,7 +4,6 @@ import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
 import org.fedjdbc.catalog.Server;
@@ -13,8 +12,10 @@ import org.fedjdbc.exec.vendor.Diagnostics;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.vendor.Styles;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.plan.Destination;
+import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 
 /** One home connection's dealings with one remote server. Only one thread uses it at a time. */
@@ -73,7 +74,9 @@ public final class RemoteSession {
     private int pins;
 
     private boolean unrepeatable;
-    private ZoneOffset zone = ZoneOffset.UTC;
+
+    /** Those that the current statement needs. Most reads give the same rows under any. */
+    private @Nullable Styles styles;
 
     RemoteSession(Server server, Session session) throws SQLException {
         this.server = server;
@@ -132,11 +135,11 @@ public final class RemoteSession {
                 : need.atLeast(intended).atLeast(execution.locksSources() ? Need.SOURCE : need);
         pin();
         try {
-            ZoneOffset own = need.compareTo(Need.WRITE) >= 0 ? zone : ZoneOffset.UTC;
-            T result = link.working(() -> persist(execution, whole, inZone(own, work), bytes));
+
+            T result = link.working(() -> persist(execution, whole, in(styles, work), bytes));
             Journal.Entry entry = again.apply(result);
             if (entry != null) {
-                transaction.record(inZone(own, entry::repeat)::run, bytes);
+                transaction.record(in(styles, entry::repeat)::run, bytes);
                 if (execution.locksSources() && !need.holds() && guard() == Remote.Guard.NONE) {
                     transaction.unguarded().add(entry);
                 }
@@ -150,31 +153,30 @@ public final class RemoteSession {
         }
     }
 
-    /** The session's zone for the current statement's writes. */
-    public void writeIn(ZoneOffset other) {
-        zone = other;
+    /** Has the rest of the statement run in the home session's styles, as a plain table's triggers or a plain view would. */
+    public void followHome() throws SQLException {
+        styles = session.styles();
     }
 
-    public boolean writesInAnotherZone() {
-        return !zone.equals(ZoneOffset.UTC);
+    public boolean hasHomesZone() throws SQLException {
+        return remote().hasZone(session.styles());
     }
 
-    private <T> Work<T> inZone(ZoneOffset other, Work<T> work) {
-        return other.equals(ZoneOffset.UTC)
+    /** @param subject what depends on the zone */
+    public void requireHomesZone(String subject) throws SQLException {
+        if (!hasHomesZone()) {
+            throw SqlState.UNSUPPORTED.exception(
+                    "%s may depend on the session's time zone, and server \"%s\" cannot be set to %s. Set the session to another zone."
+                            .formatted(subject, server, session.styles().offset()));
+        }
+    }
+
+    <T> Work<T> in(@Nullable Styles wanted, Work<T> work) {
+        return wanted == null
                 ? work
                 : connection -> {
-                    remote().setZone(connection, other);
-                    T result;
-                    try {
-                        result = work.run(connection);
-                    } catch (SQLException | RuntimeException e) {
-                        if (!Jdbc.attempt("set the zone back", () -> remote().setZone(connection, ZoneOffset.UTC))) {
-                            link.distrust();
-                        }
-                        throw e;
-                    }
-                    remote().setZone(connection, ZoneOffset.UTC);
-                    return result;
+                    link.borrowed().orElseThrow(Link::lost).setStyles(wanted);
+                    return work.run(connection);
                 };
     }
 
@@ -196,7 +198,12 @@ public final class RemoteSession {
                     throw overtaken();
                 }
                 replaying = false;
-                link.borrowed().orElseThrow(Link::lost).limitLockWaits(session.lockTimeout());
+                RemoteConnection borrowed = link.borrowed().orElseThrow(Link::lost);
+                borrowed.limitLockWaits(session.lockTimeout());
+                if (heldNothing && styles != null) {
+                    // Set before the transaction, they outlast it, and need not be set for the next one.
+                    borrowed.setStyles(styles);
+                }
                 if (need == Need.NOTHING) {
                     return heldNothing && remote().isBehindPooler()
                             ? inOwnTransaction(connection, work)
@@ -468,7 +475,7 @@ public final class RemoteSession {
         boolean used = inStatement;
         inStatement = false;
         intended = Need.NOTHING;
-        zone = ZoneOffset.UTC;
+        styles = null;
         unrepeatable = false;
         transaction.unguarded().statementEnded(tables);
         try {

@@ -6,7 +6,6 @@ import java.nio.file.InvalidPathException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -27,6 +26,7 @@ import org.fedjdbc.exec.vendor.Dock;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.vendor.Styles;
 import org.fedjdbc.rewrite.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.generic.UnknownHome;
@@ -67,8 +67,8 @@ public final class Session implements AutoCloseable {
     private boolean settingsChangedInTransaction;
     private boolean hasOwnTables;
     private boolean pooled;
-    private ZoneOffset zone = ZoneOffset.UTC;
-    private long zoneReadIn;
+    private Styles styles = Styles.UTC;
+    private long stylesReadIn;
     private volatile @Nullable Execution running;
     private volatile Duration networkTimeout = Duration.ZERO;
 
@@ -254,15 +254,14 @@ public final class Session implements AutoCloseable {
         return knowledge;
     }
 
-    /** The home session's offset from UTC. Offsets change only on a quarter of an hour. */
-    public ZoneOffset zone() throws SQLException {
+    /** The home session's. Offsets from UTC change only on a quarter of an hour. */
+    Styles styles() throws SQLException {
         long quarter = System.currentTimeMillis() / Duration.ofMinutes(15).toMillis();
-        if (quarter != zoneReadIn) {
-            zone = ZoneOffset.ofTotalSeconds(Jdbc.query(connection, home().zoneQuery(), row -> row.getInt(1))
-                    .get(0));
-            zoneReadIn = quarter;
+        if (quarter != stylesReadIn) {
+            styles = home().styles(connection);
+            stylesReadIn = quarter;
         }
-        return zone;
+        return styles;
     }
 
     public String login() throws SQLException {
@@ -344,7 +343,9 @@ public final class Session implements AutoCloseable {
     <T> T inspect(Server server, Execution execution, RemoteSession.Work<T> question) throws SQLException {
         execution.start(home().statementTimeout());
         try {
-            return checked(() -> remote(server).inspect(execution, question));
+            // A catalog shows defaults in the session's styles.
+            return checked(() ->
+                    remote(server).inspect(execution, remote(server).in(Styles.UTC, question)));
         } catch (RemoteFailure e) {
             if (e.endsTransaction()) {
                 return reporting(() -> {
@@ -391,6 +392,7 @@ public final class Session implements AutoCloseable {
         RemoteSession remote = remote(server);
         transaction.beforeRemoteWrite(remote, execution);
         remote.noteTarget(null);
+        remote.followHome();
         remote.intend(severalSteps ? RemoteSession.Need.WRITES : RemoteSession.Need.WRITE);
     }
 
@@ -518,8 +520,15 @@ public final class Session implements AutoCloseable {
 
     private void forgetSettings() {
         knowledge = null;
-        zoneReadIn = 0;
+        stylesReadIn = 0;
         changes++;
+    }
+
+    /** A rollback to a savepoint takes back what was set after it. */
+    void settingsMayHaveReverted() {
+        if (settingsChangedInTransaction) {
+            forgetSettings();
+        }
     }
 
     public void settingsChanged() throws SQLException {

@@ -326,6 +326,7 @@ public final class Transaction {
         int index = indexOf(key);
         String name = marks.get(index).remoteName();
         marks.subList(index + 1, marks.size()).clear();
+        session.settingsMayHaveReverted();
         everywhere((remote, connection) -> remote.rollbackTo(connection, name));
     }
 

@@ -160,6 +160,7 @@ public record Mirror(@Nullable RemoteTable table, String obstacle) {
                         direct.uniqueKeys(),
                         direct.hasPrimaryKey(),
                         direct.inherited(),
+                        false,
                         true,
                         direct.rows()),
                 "");

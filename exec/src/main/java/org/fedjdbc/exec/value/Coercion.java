@@ -178,7 +178,7 @@ public final class Coercion {
             Unfit.unless(
                     zeroDateAsNull || keepsZeroDates,
                     "it is a zero date; give the column the option zero_date_as_null");
-            return zeroDateAsNull ? null : zeroDate(read.toString().replace("Z", ""));
+            return zeroDateAsNull ? null : zeroDate(read.toString().replaceFirst("(Z|[+-]\\d\\d:\\d\\d)$", ""));
         }
         Object value = read instanceof String text ? Texts.parseCalendar(text) : read;
         if (value instanceof LocalDate date) {

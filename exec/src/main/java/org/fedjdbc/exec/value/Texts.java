@@ -39,15 +39,10 @@ public final class Texts {
         if (text.length() == 10 && text.charAt(4) == '-' && text.charAt(7) == '-') {
             return date(text);
         }
-        int end = text.length() - (text.endsWith("Z") ? 1 : text.endsWith("+00") ? 3 : 0);
+        int sign = Math.max(text.indexOf('+', 19), text.indexOf('-', 19));
+        int end = sign > 0 ? sign : text.length() - (text.endsWith("Z") ? 1 : 0);
         // The servers' usual form is read by position, several times faster than by a pattern.
-        boolean usual = end == 19
-                || (end > 20
-                        && end <= 26
-                        && text.charAt(19) == '.'
-                        && text.indexOf('-', 19) < 0
-                        && text.lastIndexOf('+', end - 1) < 0
-                        && text.indexOf(' ', 19) < 0);
+        boolean usual = (end == 19 || (end > 20 && end <= 26 && text.charAt(19) == '.')) && text.indexOf(' ', 19) < 0;
         if (!usual || text.charAt(13) != ':' || text.charAt(16) != ':') {
             return parseUnusual(text.strip());
         }
@@ -56,7 +51,7 @@ public final class Texts {
             nanos *= 10;
         }
         LocalDateTime time = date(text).atTime(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19), nanos);
-        return end < text.length() ? time.toInstant(ZoneOffset.UTC) : time;
+        return end < text.length() ? time.toInstant(ZoneOffset.of(text.substring(end))) : time;
     }
 
     private static Object parseUnusual(String text) {

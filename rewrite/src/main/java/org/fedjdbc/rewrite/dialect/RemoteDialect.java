@@ -139,6 +139,11 @@ public interface RemoteDialect {
     /** Refuses an expression that the server gets right only as the operand of a call. */
     default void admitResult(Scalar scalar) {}
 
+    /** A bound value in the server's own comparison with a column that is {@code declared} otherwise. */
+    default Sql ownValue(Sql marker, SqlType type, SqlType declared) {
+        return value(marker, type);
+    }
+
     /** A bound value, typed so that the server does not have to guess. */
     default Sql value(Sql marker, SqlType type) {
         return marker;

@@ -18,6 +18,7 @@ import org.fedjdbc.rewrite.type.SqlType;
  * @param columns by the position of the declared column; absent if the server has no such column
  * @param uniqueKeys sets of positions that no two rows share, the primary key first
  * @param inherited whether other tables inherit from it, whose rows its keys do not bind
+ * @param styled whether what is read from it may depend on the session's time zone or styles, as with a view
  * @param rows an estimate
  */
 public record RemoteTable(
@@ -26,6 +27,7 @@ public record RemoteTable(
         List<List<Integer>> uniqueKeys,
         boolean hasPrimaryKey,
         boolean inherited,
+        boolean styled,
         boolean transactional,
         double rows) {
     /** Stands for the size of a view, or of a table that was never analysed. */

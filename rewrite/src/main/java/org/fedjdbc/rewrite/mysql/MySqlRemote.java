@@ -2,6 +2,8 @@ package org.fedjdbc.rewrite.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -95,11 +97,22 @@ public record MySqlRemote(boolean mariadb, int version, Set<String> collations, 
         if (isBit(actual) && declared.kind().isExactNumber()) {
             return Sql.format("({0} + 0)", reference);
         }
-        boolean utcClock = declared.is(Kind.TIMESTAMP) && type.is(Kind.INSTANT);
-        if (!utcClock && !StandardSql.isSameValue(type, declared)) {
+        if (isUtcClock(actual, declared)) {
+            return inUtc(reference);
+        }
+        if (!StandardSql.isSameValue(type, declared)) {
             throw StandardSql.mismatch(actual, declared);
         }
         return reference;
+    }
+
+    private static boolean isUtcClock(RemoteColumn column, SqlType declared) {
+        return declared.is(Kind.TIMESTAMP) && column.type().is(Kind.INSTANT);
+    }
+
+    /** The session may be at any fixed offset. A zero date cannot be converted, and stays. */
+    private static Sql inUtc(Sql instant) {
+        return Sql.format("COALESCE(CONVERT_TZ({0}, @@time_zone, '+00:00'), {0})", instant);
     }
 
     private static boolean isBit(RemoteColumn column) {
@@ -113,7 +126,9 @@ public record MySqlRemote(boolean mariadb, int version, Set<String> collations, 
                     ? Sql.format("{0} + 0", reference)
                     : exactly(reference, actual.type());
         }
-        return declared.is(Kind.INSTANT) ? transport(reference, actual.type()) : exactly(reference, actual.type());
+        return declared.is(Kind.INSTANT)
+                ? transport(reference, actual.type())
+                : exactly(actual.type().is(Kind.INSTANT) ? inUtc(reference) : reference, actual.type());
     }
 
     @Override
@@ -122,8 +137,8 @@ public record MySqlRemote(boolean mariadb, int version, Set<String> collations, 
             // A sum that has overflowed is otherwise sent as 0.
             return Sql.format("{0} * 1e0", value);
         }
-        // The session is in UTC.
-        return type.is(Kind.INSTANT) ? Sql.format("CONCAT({0}, 'Z')", value) : exactly(value, type);
+        // The zone is always an offset.
+        return type.is(Kind.INSTANT) ? Sql.format("CONCAT({0}, @@time_zone)", value) : exactly(value, type);
     }
 
     /** An expression in the form in which both drivers deliver it unharmed. */
@@ -212,9 +227,29 @@ public record MySqlRemote(boolean mariadb, int version, Set<String> collations, 
 
     @Override
     public Optional<Predicate<Object>> exactlyIndexable(RemoteColumn column, SqlType declared, Op op) {
+        if (isUtcClock(column, declared)) {
+            return narrowing(column, declared, op);
+        }
         return op == Op.EQUAL && declared.is(Kind.BOOLEAN) && column.type().is(Kind.INTEGER)
                 ? Optional.of(Boolean.FALSE::equals)
                 : Optional.empty();
+    }
+
+    @Override
+    public Optional<Predicate<Object>> narrowing(RemoteColumn column, SqlType declared, Op op) {
+        return isUtcClock(column, declared) && op.isComparison()
+                ? Optional.of(value -> Values.convert(value, Kind.TIMESTAMP)
+                        .filter(time -> Values.isPortable(((LocalDateTime) time).toInstant(ZoneOffset.UTC)))
+                        .isPresent())
+                : Optional.empty();
+    }
+
+    @Override
+    public Sql ownValue(Sql marker, SqlType type, SqlType declared) {
+        return type.is(Kind.INSTANT) && declared.is(Kind.TIMESTAMP)
+                ? Sql.format(
+                        "({0} + INTERVAL TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW()) SECOND)", value(marker, type))
+                : value(marker, type);
     }
 
     @Override

@@ -78,7 +78,7 @@ final class OwnComparisons {
                 return Optional.empty();
             }
             slots.add(slot);
-            operands.add(dialect.value(Sql.slot(slot), type));
+            operands.add(dialect.ownValue(Sql.slot(slot), type, subject.type()));
         }
         return Optional.of(
                 call.op() == Op.IN ? dialect.in(operands.get(0), slots, type) : StandardSql.call(call, operands));

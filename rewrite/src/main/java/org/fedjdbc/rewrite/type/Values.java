@@ -37,8 +37,10 @@ public final class Values {
         } else if (value instanceof LocalDateTime time) {
             return isPortable(time.toLocalDate()) && time.getNano() % 1000 == 0;
         } else if (value instanceof Instant instant) {
+            // A server may be given it as a time in any zone.
             return Math.abs(instant.getEpochSecond()) < 1L << 40
-                    && isPortable(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
+                    && isPortable(LocalDateTime.ofInstant(instant, ZoneOffset.MIN))
+                    && isPortable(LocalDateTime.ofInstant(instant, ZoneOffset.MAX));
         } else if (value instanceof Moment moment) {
             return isPortable(moment.local()) && isPortable(moment.instant());
         }
