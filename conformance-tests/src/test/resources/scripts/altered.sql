@@ -97,3 +97,30 @@ remote: CREATE TABLE shirt (id int PRIMARY KEY, s enum('a', 'b')); INSERT INTO s
 > SELECT id FROM shirt ORDER BY s
 remote: ALTER TABLE shirt MODIFY s enum('b', 'a')
 > SELECT id FROM shirt ORDER BY s
+
+== a-composite-gets-another-order pg pg
+all: CREATE TYPE pair AS (a int, b int)
+remote: CREATE TABLE t (id int PRIMARY KEY, p pair); INSERT INTO t VALUES (1, '(1,2)')
+> SELECT (p).b FROM t
+remote: ALTER TYPE pair DROP ATTRIBUTE a, ADD ATTRIBUTE a int
+or-error> SELECT (p).b FROM t
+
+== a-composite-inside-another pg pg
+all: CREATE TYPE pair AS (a int, b int); CREATE TYPE nest AS (p pair)
+remote: CREATE TABLE t (id int PRIMARY KEY, n nest[]); INSERT INTO t VALUES (1, ARRAY[ROW(ROW(1, 2))::nest])
+> SELECT (n[1]).p.b FROM t
+all: ALTER TYPE pair ADD ATTRIBUTE c int
+> SELECT (n[1]).p.b FROM t
+remote: ALTER TYPE pair RENAME ATTRIBUTE a TO x; ALTER TYPE pair RENAME ATTRIBUTE b TO a; ALTER TYPE pair RENAME ATTRIBUTE x TO b
+or-error> SELECT (n[1]).p.b FROM t
+
+== a-composite-is-text-until-the-home-follows pg pg
+all: CREATE TYPE pair AS (a int, b int)
+remote: CREATE TABLE t (id int PRIMARY KEY, p pair); INSERT INTO t VALUES (1, '(1,2)')
+> SELECT p::text FROM t
+remote: ALTER TYPE pair ADD ATTRIBUTE c int
+> SELECT p::text FROM t
+only-remote: ALTER TYPE pair DROP ATTRIBUTE a
+only-home: ALTER TYPE pair ADD ATTRIBUTE c int
+> ALTER TYPE pair DROP ATTRIBUTE a
+> SELECT (p).b, (p).c FROM t

@@ -6,7 +6,9 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -143,12 +145,29 @@ public final class PostgresAsRemote extends PostgresValues implements Remote {
 
     @Override
     public List<String> definition(Connection connection, String quotedName) throws SQLException {
-        return Jdbc.query(connection, """
+        // Few columns have a type that is made of others and can be altered. Built-in types have numbers below 16384.
+        List<Map.Entry<String, String[]>> tables = Jdbc.query(
+                connection,
+                """
                 SELECT concat(relhassubclass, ARRAY(SELECT indexrelid FROM pg_catalog.pg_index WHERE indrelid = c.oid AND indisunique ORDER BY 1),
                   ARRAY(SELECT (attname, atttypid, atttypmod, attcollation, attnotnull, atthasdef, attidentity,
-                      ARRAY(SELECT enumlabel FROM pg_catalog.pg_enum WHERE enumtypid = atttypid ORDER BY enumsortorder))
-                    FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum > 0 ORDER BY attnum))
-                FROM pg_catalog.pg_class c WHERE oid = to_regclass(?)""", row -> row.getString(1), quotedName);
+                    ARRAY(SELECT enumlabel FROM pg_catalog.pg_enum WHERE enumtypid = atttypid ORDER BY enumsortorder))
+                  FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum > 0 ORDER BY attnum)),
+                  ARRAY(SELECT DISTINCT atttypid::text FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND atttypid >= 16384
+                    AND (SELECT typtype IN ('c', 'r', 'm') OR greatest(typelem, typbasetype) >= 16384 FROM pg_catalog.pg_type WHERE oid = atttypid)
+                    ORDER BY 1)
+                FROM pg_catalog.pg_class c WHERE oid = to_regclass(?)""",
+                row -> Map.entry(row.getString(1), (String[]) row.getArray(2).getArray()),
+                quotedName);
+        List<String> definition = new ArrayList<>();
+        PostgresUserTypes types = new PostgresUserTypes(connection);
+        for (Map.Entry<String, String[]> table : tables) {
+            definition.add(table.getKey());
+            for (String oid : table.getValue()) {
+                definition.add(types.definition(oid));
+            }
+        }
+        return definition;
     }
 
     @Override

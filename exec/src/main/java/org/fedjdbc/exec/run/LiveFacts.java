@@ -28,6 +28,7 @@ import org.fedjdbc.rewrite.meaning.Conduct;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.SqlState;
+import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 
 /** Answers the planner from the caches, or else from the databases. */
@@ -51,9 +52,19 @@ final class LiveFacts implements Facts {
                 .filter(table -> !knowledge.tables().declares(table))
                 .toList();
         verify(session, request, described);
-        if (request.keys().wanted()) {
-            reliedOn.addAll(described);
-        }
+        described.stream()
+                .filter(table -> request.keys().wanted() || hasUserType(table))
+                .forEach(reliedOn::add);
+    }
+
+    /**
+     * Its values travel as text, which the home reads by its own definition of the type, so no result would show that the
+     * server's has changed. An import gives a schema to just such types.
+     */
+    private static boolean hasUserType(Table table) {
+        return table.fields().stream()
+                .map(Table.Field::type)
+                .anyMatch(type -> type.is(Kind.OTHER) && type.toString().contains("."));
     }
 
     /** Throws {@link Outdated} if one of the tables has been altered. */
