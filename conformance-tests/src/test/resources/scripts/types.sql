@@ -215,3 +215,8 @@ remote: CREATE TABLE entry (k int AUTO_INCREMENT INVISIBLE PRIMARY KEY, n int)
 > SELECT last_insert_id()
 > UPDATE entry JOIN h ON h.n = entry.n SET entry.n = 8
 > SELECT * FROM entry
+
+== imported-text-keeps-its-collation pg pg
+remote: CREATE TABLE t (a text, b text COLLATE "C", c varchar(3) COLLATE "POSIX", d text COLLATE ucs_basic); INSERT INTO t VALUES ('é', 'é', 'é', 'é')
+> SELECT collation for (a), collation for (b), collation for (c), collation for (d) FROM t
+> SELECT upper(a), upper(b), upper(c), upper(d) FROM t

@@ -60,14 +60,17 @@ public final class PostgresImportedTypes implements ImportedTypes {
     }
 
     private String clause(Collation remote) throws SQLException {
-        Collation usual = home.literalCollation();
-        if (remote.id().equals(usual.id()) || (remote.codePointOrder() && usual.codePointOrder())) {
-            return "";
+        // The server is never left to compare under a nondeterministic one.
+        if (!remote.name().equals("default")
+                && remote.exactEquality()
+                && namesakes(remote).contains(remote)) {
+            return " COLLATE " + home.quote(remote.name());
         }
-        if (remote.codePointOrder()) {
-            return " COLLATE \"C\"";
-        }
-        List<Collation> namesakes = Jdbc.query(
+        return remote.codePointOrder() && !home.literalCollation().codePointOrder() ? " COLLATE \"C\"" : "";
+    }
+
+    private List<Collation> namesakes(Collation remote) throws SQLException {
+        return Jdbc.query(
                 connection,
                 """
                 SELECT %s FROM pg_catalog.pg_collation co, pg_catalog.pg_database d
@@ -75,7 +78,5 @@ public final class PostgresImportedTypes implements ImportedTypes {
                   AND pg_collation_is_visible(co.oid)""".formatted(PostgresValues.COLLATION),
                 row -> PostgresValues.collation(row, 1),
                 remote.name());
-        // The server is never left to compare under a nondeterministic one.
-        return remote.exactEquality() && namesakes.contains(remote) ? " COLLATE " + home.quote(remote.name()) : "";
     }
 }
