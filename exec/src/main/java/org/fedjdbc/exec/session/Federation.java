@@ -29,6 +29,10 @@ public final class Federation {
     private static final Cache<Key, Federation> OPEN =
             Caffeine.newBuilder().maximumSize(32).executor(Runnable::run).build();
 
+    /** Also those that have left {@link #OPEN} while connections still use them. */
+    private static final Cache<Federation, Boolean> ALIVE =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
     private final Catalog catalog;
     private final CatalogOutline outline;
     private final ForeignNames names;
@@ -41,6 +45,9 @@ public final class Federation {
     private final Cache<HomeDialect, Knowledge> knowledge =
             Caffeine.newBuilder().maximumSize(32).executor(Runnable::run).build();
 
+    private final Cache<Knowledge, Boolean> unshared =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
     private Federation(Key key) {
         this.catalog = key.source().parse();
         this.outline = new CatalogOutline(catalog);
@@ -52,6 +59,7 @@ public final class Federation {
         this.serverNames =
                 new ForeignNames(catalog.servers().stream().map(Server::name).toList());
         this.key = key;
+        ALIVE.put(this, true);
     }
 
     static Federation of(Catalog.Source source, Settings settings, String homeUrl, Properties homeProperties) {
@@ -122,8 +130,30 @@ public final class Federation {
         return knowledge.get(dialect, settled -> new Knowledge(new ForeignTables(catalog, settled)));
     }
 
+    /** For one session alone. */
+    Knowledge unsharedKnowledge(ForeignTables tables) {
+        Knowledge own = new Knowledge(tables);
+        unshared.put(own, true);
+        return own;
+    }
+
     public void forget() {
         imports.values().forEach(Imports::doubtTables);
         knowledge.asMap().values().forEach(Knowledge::forget);
+        unshared.asMap().keySet().forEach(Knowledge::forget);
+    }
+
+    /** After DDL at home, which concerns other logins, catalogs and settings too. */
+    void forgetEverywhere() {
+        forget();
+        ALIVE.asMap().keySet().stream()
+                .filter(other -> other != this
+                        && !hasTransientHome()
+                        && other.homeAddress().equals(homeAddress()))
+                .forEach(Federation::forget);
+    }
+
+    private String homeAddress() {
+        return key.homeUrl().split("\\?", 2)[0];
     }
 }

@@ -65,6 +65,7 @@ public final class Session implements AutoCloseable {
     private @Nullable Knowledge knowledge;
     private Grammar grammar = STANDARD;
     private boolean settingsChangedInTransaction;
+    private boolean definitionsChangedInTransaction;
     private boolean hasOwnTables;
     private boolean pooled;
     private Styles styles = Styles.UTC;
@@ -249,7 +250,7 @@ public final class Session implements AutoCloseable {
     }
 
     private Knowledge use(Knowledge shared) {
-        knowledge = hasOwnTables ? new Knowledge(shared.tables()) : shared;
+        knowledge = hasOwnTables ? federation.unsharedKnowledge(shared.tables()) : shared;
         grammar = shared.tables().home().grammar();
         return knowledge;
     }
@@ -511,6 +512,11 @@ public final class Session implements AutoCloseable {
             cleanup.clear();
         }
         cleanUp();
+        if (definitionsChangedInTransaction) {
+            // Only now do others see the change, and they may have looked in the meantime.
+            definitionsChangedInTransaction = false;
+            federation.forgetEverywhere();
+        }
         if (settingsChangedInTransaction) {
             settingsChangedInTransaction = false;
             forgetSettings();
@@ -536,10 +542,16 @@ public final class Session implements AutoCloseable {
         settingsChangedInTransaction = transaction.isOpen();
     }
 
-    void definitionsChanged(Command command) {
-        federation.forget();
+    void definitionsChanged(Command command) throws SQLException {
+        boolean temporary = command.modes().matches("create .*\\btemp(orary)? .*");
+        if (temporary) {
+            federation.forget();
+        } else {
+            federation.forgetEverywhere();
+            definitionsChangedInTransaction |= transaction.isOpen();
+        }
         // Tables that only this session sees must not shape the plans of others.
-        hasOwnTables |= command.modes().matches("create .*\\btemp(orary)? .*") || (home != null && home.isPrivate());
+        hasOwnTables |= temporary || (home != null && home.isPrivate());
         forgetSettings();
     }
 

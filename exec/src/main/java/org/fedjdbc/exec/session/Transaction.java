@@ -510,7 +510,12 @@ public final class Transaction {
                 session.settingsChanged();
             }
             case DEFINITION -> session.definitionsChanged(command);
-            case READ, WRITE -> statementEnded();
+            case READ, WRITE -> {
+                if (command.mayDefine()) {
+                    session.definitionsChanged(command);
+                }
+                statementEnded();
+            }
         }
     }
 

@@ -39,6 +39,7 @@ public record Command(Kind kind, String savepoint, String modes) {
     }
 
     private static final List<Command> READ = List.of(new Command(Kind.READ, "", ""));
+    private static final Pattern DDL = Pattern.compile("\\b(create|alter|drop)\\s");
     private static final Pattern MAYBE_MORE = Pattern.compile("(?i);\\s*\\S|set_config");
 
     /** One command for each statement in the text. */
@@ -108,6 +109,11 @@ public record Command(Kind kind, String savepoint, String modes) {
             default -> Kind.WRITE;
         };
         return new Command(kind, last, words);
+    }
+
+    /** Whether it is a DO block that seems to hold DDL. */
+    public boolean mayDefine() {
+        return modes.startsWith("do ") && DDL.matcher(modes).find();
     }
 
     /** Whether COMMIT or ROLLBACK starts another transaction at once. */
