@@ -170,3 +170,73 @@ remote: CREATE TABLE tag (id int, s varchar(3)); INSERT INTO tag VALUES (1, 'a')
 > SELECT id FROM h WHERE id NOT IN (SELECT id FROM tag WHERE s = 'b' HAVING id > 2)
 > SELECT id FROM h WHERE ref NOT IN (SELECT * FROM (SELECT id FROM tag WHERE s = soundex('z')) q)
 > WITH q AS (SELECT id FROM tag WHERE s = soundex('z')) SELECT id FROM h WHERE ref NOT IN (TABLE q)
+
+== zero-dates-pass-for-null my my
+remote: SET sql_mode = ''; CREATE TABLE t (id int PRIMARY KEY, d date NOT NULL, e datetime NOT NULL, n date); INSERT INTO t VALUES (1, '0000-00-00', '0000-00-00', '0000-00-00'), (2, '2020-01-01', '2020-01-01', NULL)
+home: CREATE TABLE h (id int); INSERT INTO h VALUES (1), (2), (3)
+> SELECT id FROM t WHERE isnull(d)
+> SELECT id FROM t WHERE (ISNULL (e)) AND (d IS NULL)
+> SELECT id, isnull(d), isnull(n) FROM t WHERE isnull(n) OR NOT isnull(d)
+> SELECT h.id FROM h LEFT JOIN t USING (id) WHERE (t.d IS NULL)
+> SELECT h.id, t.id FROM h LEFT JOIN t ON isnull(d) AND h.id = t.id
+> SELECT h.id, t.id FROM t LEFT JOIN h ON d IS NULL AND h.id = t.id
+> SELECT h.id, t.id FROM h JOIN t ON d IS NULL AND h.id = t.id
+> SELECT h.id FROM h LEFT JOIN (SELECT * FROM t) q USING (id) WHERE d IS NULL
+> SELECT h.id FROM h LEFT JOIN (SELECT * FROM t LIMIT 5) q USING (id) WHERE d IS NULL
+> SELECT id FROM (SELECT * FROM t WHERE soundex(id) <> 'x' LIMIT 5) q WHERE d IS NULL
+> SELECT h.id FROM h LEFT JOIN t USING (id) WHERE isnull(t.d) OR h.id = 9
+> SELECT h.id FROM h LEFT JOIN t USING (id) WHERE isnull(t.d)
+> SELECT d FROM t GROUP BY d HAVING d IS NULL
+> SELECT d FROM t JOIN h USING (id) GROUP BY d HAVING d IS NULL
+> SELECT id FROM t WHERE NOT (d IS NOT NULL)
+> SELECT id FROM t WHERE NOT isnull(d)
+> SELECT h.id FROM h LEFT JOIN t USING (id) WHERE NOT (d IS NOT NULL)
+> SELECT h.id FROM h LEFT JOIN t USING (id) WHERE NOT isnull(d)
+> SELECT id FROM t WHERE d IS NULL OR soundex(id) = 'x'
+> DELETE FROM t WHERE isnull(d)
+
+== a-with-query-in-another-letter-case my my
+remote: CREATE TABLE item (id int); INSERT INTO item VALUES (1); CREATE TABLE other (id int); INSERT INTO other VALUES (5), (6)
+> WITH ITEM AS (SELECT 2 AS id) SELECT * FROM item
+> WITH Item AS (SELECT id FROM other) SELECT item.id FROM item WHERE id > 5 OR id = 1
+> WITH Item AS (SELECT id + 1 AS id FROM item) SELECT * FROM item
+
+== a-bit my,cj my
+home: CREATE TABLE h (id int, b bit(1)); INSERT INTO h VALUES (1, 1), (2, 0)
+remote: CREATE TABLE t (id int PRIMARY KEY, b bit(1)); INSERT INTO t VALUES (1, 1), (2, 0), (3, NULL)
+> SELECT * FROM t
+> SELECT concat(b), hex(b), b + 0 FROM t
+> SELECT id FROM t WHERE b
+> SELECT id FROM t WHERE b = TRUE OR b IS NULL
+> SELECT id FROM t WHERE NOT b AND b IN (0, 2) AND b < 1
+> SELECT id FROM t WHERE b = b'1'
+> SELECT b, count(*) FROM t GROUP BY b HAVING b = 1
+> SELECT b, b = 1, count(*) FROM t GROUP BY b
+> SELECT h.id, t.b FROM h JOIN t ON h.b = t.b
+> SELECT h.id, t.b FROM h JOIN t ON h.id = t.b
+> INSERT INTO t VALUES (4, TRUE), (5, 0), (6, b'1')
+> INSERT INTO t SELECT id + 10, b FROM h
+> UPDATE t SET b = NOT b WHERE b = 1 AND id > 4
+> SELECT * FROM t ORDER BY b, id
+> START TRANSACTION READ ONLY
+> SELECT t.*, t.b + 0 FROM t JOIN h USING (id)
+> COMMIT
+
+== empty-members my my
+remote: CREATE TABLE t (id int PRIMARY KEY, e enum('b', '', 'a'), s set('b', '', 'a')); INSERT INTO t VALUES (1, 'a', 3), (2, '', 7), (3, 'b', 4), (4, NULL, 0)
+> SELECT id, e, e + 0, s, s + 0 FROM t ORDER BY e
+> SELECT e, count(*) FROM t GROUP BY e ORDER BY e
+> SELECT DISTINCT s FROM t
+remote: INSERT IGNORE INTO t VALUES (5, 'invalid', 6)
+refused> SELECT id, e + 0 FROM t
+refused> SELECT id, s + 0 FROM t
+> SELECT id FROM t WHERE e = ''
+
+== dependence-through-a-home-view mysql my
+home: CREATE TABLE h (id int PRIMARY KEY, name varchar(5), item int); INSERT INTO h VALUES (1, 'a', 1), (2, 'b', 1); CREATE VIEW v AS SELECT * FROM h
+remote: CREATE TABLE t (id int PRIMARY KEY, owner int, n int); INSERT INTO t VALUES (1, 2, 7), (2, 2, 8)
+> SELECT t.id, v.name, count(*) FROM t JOIN v ON v.id = t.owner GROUP BY t.id
+> SELECT t.id, v.name, count(*) FROM t LEFT JOIN v ON v.id = t.owner GROUP BY t.id
+> SELECT v.id, t.n, count(*) FROM v JOIN t ON t.id = v.item GROUP BY v.id
+fails> SELECT v.name, t.n FROM v JOIN t ON t.id = v.item GROUP BY v.name
+fails> SELECT t.id, v.name FROM t JOIN v ON v.item = t.id GROUP BY t.id

@@ -193,3 +193,21 @@ home: CREATE TABLE h (id int, n int); INSERT INTO h VALUES (1, 0), (3, 0)
 remote: CREATE TABLE item (k int, d int); INSERT INTO item VALUES (1, 5), (2, 6)
 > WITH unused AS (SELECT * FROM item) MERGE INTO h t USING item ON id = k WHEN NOT MATCHED THEN INSERT VALUES (k, d) WHEN MATCHED THEN DELETE
 > SELECT * FROM h
+
+== other-spellings-of-inheritance pg pg
+home: CREATE TABLE h (id int); INSERT INTO h VALUES (2), (3)
+remote: CREATE TABLE a (id int PRIMARY KEY, n int); CREATE TABLE b () INHERITS (a); INSERT INTO a VALUES (2, 1); INSERT INTO b VALUES (3, 2)
+> SELECT * FROM ONLY (a) JOIN ONLY(h) USING (id)
+> SELECT x.id FROM a * x
+> TABLE ONLY (public.a)
+> UPDATE a * SET n = 0
+> UPDATE ONLY (a) x SET n = 5
+> DELETE FROM ONLY (a) WHERE id = 3
+> TRUNCATE ONLY (a)
+> TABLE a *
+
+== a-home-table-made-in-a-do-block pg pg
+remote: CREATE TABLE item (id int PRIMARY KEY)
+> SELECT * FROM item
+> DO $$ BEGIN CREATE TABLE IF NOT EXISTS item (id int); END $$
+refused> SELECT * FROM item

@@ -23,6 +23,7 @@ import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.CommonTables;
 import org.fedjdbc.rewrite.syntax.Grammar;
+import org.fedjdbc.rewrite.syntax.Inheritance;
 import org.fedjdbc.rewrite.syntax.Minus;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.QueryParser;
@@ -141,8 +142,7 @@ public final class ForeignStatement {
                     .map(server -> new ForeignStatement(source, written, tables, Map.of(), false, call));
         }
         Map<Mention, Table> foreign = new LinkedHashMap<>();
-        TableMentions found =
-                TableMentions.in(source, (one, other) -> home.foldTable(one).equals(home.foldTable(other)));
+        TableMentions found = TableMentions.in(source, home::isSameCommonTable);
         List<Mention> mentions = found.mentions();
         mentions.forEach(mention ->
                 meaning.apply(mention).ifPresent(table -> foreign.put(mention, tables.seenBy(source, mention, table))));
@@ -156,6 +156,7 @@ public final class ForeignStatement {
                     "A statement may name foreign tables at most " + MAX_TABLES + " times. Split it up.");
         }
         Optional<String> plainer = Minus.asExcept(source)
+                .or(() -> Inheritance.plainly(source, mentions))
                 .or(() -> TableShorthand.asSelect(source))
                 .or(() -> Namesakes.tellApart(source, found, tables, foreign));
         if (plainer.isPresent()) {
@@ -182,10 +183,7 @@ public final class ForeignStatement {
         // A reader of a WITH query may be pointed at a copy.
         List<Span> rewritten = Stream.concat(
                         foreign.keySet().stream().map(Mention::span),
-                        CommonTables.in(
-                                        source,
-                                        (one, other) -> home().foldTable(one).equals(home().foldTable(other)))
-                                .stream()
+                        CommonTables.in(source, home()::isSameCommonTable).stream()
                                 .flatMap(definition -> definition.readers().stream())
                                 .map(token -> source.token(token).span()))
                 .toList();

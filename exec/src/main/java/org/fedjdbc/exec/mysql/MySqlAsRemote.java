@@ -334,7 +334,7 @@ public final class MySqlAsRemote extends MySqlValues implements Remote {
     public UnaryOperator<Object> storing(RemoteTable.RemoteColumn column) {
         if (column.type().is(Kind.ENUM)) {
             // Digits that are no label would be taken for a label's position.
-            List<String> labels = MySqlLimits.labels(column.typeName());
+            List<String> labels = MySqlTypes.labels(column.typeName());
             return value -> {
                 Unfit.unless(
                         !value.toString().matches("\\d+")

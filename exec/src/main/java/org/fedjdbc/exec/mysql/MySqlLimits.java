@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fedjdbc.exec.value.Unfit;
 import org.fedjdbc.rewrite.mysql.MySqlCollations;
+import org.fedjdbc.rewrite.mysql.MySqlRemote;
 import org.fedjdbc.rewrite.mysql.MySqlTypes;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class MySqlLimits {
     private static final Map<String, Integer> BYTES = Map.of("tiny", 255, "", 65_535, "medium", 16_777_215);
     private static final Pattern SIZED = Pattern.compile("(tiny|medium|)(text|blob)");
-    private static final Pattern MEMBER = Pattern.compile("'((?:[^']|'')*)'");
+
     private static final Instant LAST_INSTANT = Instant.ofEpochSecond(1L << 31);
 
     private MySqlLimits() {}
@@ -103,20 +104,15 @@ final class MySqlLimits {
     }
 
     private static Consumer<Object> members(String spelling) {
-        Set<String> members = Set.copyOf(labels(spelling));
+        Set<String> members = Set.copyOf(MySqlTypes.labels(spelling));
         boolean set = spelling.regionMatches(true, 0, "set", 0, 3);
         return value -> Unfit.unless(
                 set
                         ? value.equals("")
                                 || members.containsAll(List.of(value.toString().split(",", -1)))
                         : members.contains(value.toString()),
-                "it is not one of the declared values");
-    }
-
-    static List<String> labels(String spelling) {
-        return MEMBER.matcher(spelling)
-                .results()
-                .map(member -> member.group(1).replace("''", "'"))
-                .toList();
+                value.equals(MySqlRemote.AMBIGUOUS_MEMBER)
+                        ? "it reads as another value does, since a member is empty; declare the column as text, or import it with import_enum_as_text"
+                        : "it is not one of the declared values");
     }
 }

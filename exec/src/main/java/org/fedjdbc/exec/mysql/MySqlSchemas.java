@@ -96,7 +96,7 @@ public final class MySqlSchemas implements Dictionary {
         return new RemoteRelation.Attribute(
                 row.getString(2),
                 type,
-                !type.is(Kind.BOOLEAN) && PORTABLE.matcher(name).matches()
+                !name.equals("tinyint(1)") && PORTABLE.matcher(name).matches()
                         ? new RemoteRelation.OwnType(PRODUCT, name)
                         : null,
                 row.getString(5).equals("NO"),
@@ -107,7 +107,7 @@ public final class MySqlSchemas implements Dictionary {
                                 ? RemoteRelation.Source.COMPUTED
                                 : RemoteRelation.Source.WRITER,
                 null,
-                name.startsWith("enum(") && !name.contains("\\") ? MySqlLimits.labels(name) : List.of(),
+                name.startsWith("enum(") && !name.contains("\\") ? MySqlTypes.labels(name) : List.of(),
                 extra.contains("INVISIBLE"));
     }
 

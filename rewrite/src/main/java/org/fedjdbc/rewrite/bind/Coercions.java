@@ -82,8 +82,25 @@ final class Coercions {
         };
     }
 
+    /** MySQL's {@code bit(1)} is a byte in a string, and so has no kind of its own. Anything else stays as it is. */
+    Scalar bitAsNumber(Scalar scalar) {
+        return scalar instanceof Scalar.ColumnRef column
+                        && home.has(Trait.NUMERIC_BOOLEANS)
+                        && column.relation().origin() instanceof Relation.Foreign
+                        && column.type().toString().matches("(?i)bit(\\(1\\))?")
+                ? retyped(column, SqlType.integer(8))
+                : scalar;
+    }
+
+    Scalar retyped(Scalar.ColumnRef column, SqlType type) {
+        Scalar other = new Scalar.ColumnRef(column.relation(), column.index(), type);
+        binding.spanOf(column).ifPresent(span -> binding.written(other, span));
+        return other;
+    }
+
     /** The expression where a truth value is wanted. */
-    Scalar condition(Scalar scalar) {
+    Scalar condition(Scalar written) {
+        Scalar scalar = bitAsNumber(written);
         if (scalar.kind() == Kind.NULL) {
             return new Constant(null, SqlType.BOOLEAN);
         }

@@ -20,7 +20,6 @@ import org.fedjdbc.rewrite.meaning.Scalar.Subquery;
 import org.fedjdbc.rewrite.meaning.Trees;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.Query;
-import org.fedjdbc.rewrite.syntax.Span;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -58,32 +57,7 @@ final class ExpressionBinder {
         if (clause == null) {
             return List.of();
         }
-        Scalar test = bind(clause, scope);
-        if (home.has(Trait.ZERO_DATES_PASS_FOR_NULL)) {
-            noteZeroDateTests(test);
-        }
-        return List.of(new Condition(coercions.condition(test), clause.span()));
-    }
-
-    /** A stand-in's columns all take NULL, so the home must be told to look for zero dates. */
-    private void noteZeroDateTests(Scalar filter) {
-        if (!(filter instanceof Scalar.Call call)) {
-            return;
-        }
-        if (call.op() == Op.AND || (call.op() == Op.OR && home.has(Trait.ZERO_DATES_PASS_UNDER_OR))) {
-            call.parts().forEach(this::noteZeroDateTests);
-        } else if (call.op() == Op.IS_NULL
-                && call.part(0) instanceof Scalar.ColumnRef column
-                && column.kind().isCalendar()
-                && column.relation().origin() instanceof Relation.Foreign foreign
-                && foreign.table().fields().get(column.index()).declaration().notNull()) {
-            binding.spanOf(call)
-                    .ifPresent(span -> IS_NULL.matcher(binding.source().text())
-                            .region(span.start(), span.end())
-                            .results()
-                            .forEach(words -> binding.rewordings()
-                                    .put(new Span(words.start(), words.end()), "= 0 IS NOT FALSE")));
-        }
+        return List.of(new Condition(coercions.condition(bind(clause, scope)), clause.span()));
     }
 
     Scalar equality(Scalar left, Scalar right) {

@@ -213,9 +213,14 @@ final class FromBinder {
             columns = joinByName(join, left.columns(), right.columns(), on);
         } else {
             Scope visible = home.has(HomeDialect.Trait.IMPLICIT_LATERAL) ? lateral : outer;
-            on.addAll(expressions.conditions(
+            List<Condition> written = expressions.conditions(
                     join.on(),
-                    visible.nest(concat(left.input().relations(), right.input().relations()), columns)));
+                    visible.nest(concat(left.input().relations(), right.input().relations()), columns));
+            ZeroDateTests zeroDates = new ZeroDateTests(binding, null);
+            on.addAll(
+                    join.type() == From.JoinType.INNER
+                            ? zeroDates.inOtherFilter(written)
+                            : zeroDates.elsewhere(written));
         }
         return new Visible(new Joined(join.type(), left.input(), right.input(), on, join), columns);
     }

@@ -1,5 +1,7 @@
 package org.fedjdbc.rewrite.bind;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,7 +10,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.Facts;
+import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.meaning.Condition;
 import org.fedjdbc.rewrite.meaning.Joined;
@@ -19,18 +23,24 @@ import org.fedjdbc.rewrite.meaning.Scalar;
 import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.From;
 
 /**
  * The values that are the same in all rows of a group, as MySQL infers them under ONLY_FULL_GROUP_BY: from unique keys,
- * from equalities, and through subqueries in FROM.
+ * from equalities, and through subqueries in FROM and the home's views.
  */
 final class FunctionalDependencies {
     /** Rows that agree on all of {@code from} agree on {@code to}. */
     private record Rule(List<Scalar> from, Scalar to) {}
 
+    /** @param optional whether an outer join may put NULLs in place of its rows */
+    private record View(Relation relation, List<Name> name, boolean optional) {}
+
+    private final HomeDialect home;
     private final Facts facts;
     private final List<Rule> rules = new ArrayList<>();
+    private final List<View> views = new ArrayList<>();
     private final Set<Relation> relations = new HashSet<>();
 
     /** Columns that an equality keeps from being NULL in the table's own rows. */
@@ -38,8 +48,10 @@ final class FunctionalDependencies {
 
     private final Set<Scalar> determined = new HashSet<>();
 
-    FunctionalDependencies(Rows.Block block, List<Scalar> keys, Facts facts) {
-        this.facts = facts;
+    /** @param wanted the columns that will be asked about */
+    FunctionalDependencies(Rows.Block block, List<Scalar> keys, Set<ColumnRef> wanted, Binding binding) {
+        this.facts = binding.facts();
+        this.home = binding.home();
         add(block, false);
         keys.forEach(key -> determined.add(plain(key)));
         for (int known = -1; known < determined.size(); ) {
@@ -49,7 +61,38 @@ final class FunctionalDependencies {
                     determined.add(plain(rule.to()));
                 }
             }
+            if (known == determined.size() && !wanted.stream().allMatch(this::isDetermined)) {
+                views.forEach(view -> askHome(view, wanted));
+            }
         }
+    }
+
+    /** Only the home sees into its view, and it takes a grouped query just if the column depends on the keys. */
+    private void askHome(View view, Set<ColumnRef> wanted) {
+        List<ColumnRef> columns = IntStream.range(
+                        0, view.relation().attributes().size())
+                .mapToObj(view.relation()::column)
+                .toList();
+        List<ColumnRef> keys = columns.stream().filter(this::isDetermined).toList();
+        // Keys that are all NULL cannot be told from the NULLs of an outer join.
+        if (keys.isEmpty() || (view.optional() && keys.stream().noneMatch(equated::contains))) {
+            return;
+        }
+        String grouped = " FROM "
+                + view.name().stream().map(part -> home.quote(part.text())).collect(joining(".")) + " GROUP BY "
+                + keys.stream().map(this::quoted).collect(joining(", "));
+        columns.stream()
+                .filter(column -> !keys.contains(column))
+                .filter(column -> wanted.contains(column)
+                        || rules.stream().anyMatch(rule -> rule.from().contains(column)))
+                .filter(column -> facts.typeOf(Sql.text("(SELECT " + quoted(column) + grouped + ")"))
+                        .isPresent())
+                .forEach(determined::add);
+    }
+
+    private String quoted(ColumnRef column) {
+        return home.quote(String.valueOf(
+                column.relation().attributes().get(column.index()).name()));
     }
 
     boolean isDetermined(Scalar value) {
@@ -92,6 +135,10 @@ final class FunctionalDependencies {
         for (Relation relation : block.relations()) {
             if (relation.origin() instanceof Relation.Derived derived) {
                 addDerived(relation, derived, optional || nullable.contains(relation));
+            } else if (relation.origin() instanceof Relation.Unknown
+                    && relation.isComplete()
+                    && relation.syntax() instanceof From.Table table) {
+                views.add(new View(relation, table.name(), optional || nullable.contains(relation)));
             } else {
                 for (List<Scalar> key : keys(relation)) {
                     IntStream.range(0, relation.attributes().size())

@@ -74,8 +74,9 @@ final class Predicates {
     }
 
     private Scalar test(Op op, List<Scalar> written) {
-        List<Scalar> operands =
-                op == Op.NULLIF ? written : withoutZeroFill(op.isOrdering() ? written : withEnumAsText(written));
+        List<Scalar> operands = op == Op.NULLIF
+                ? written
+                : withoutZeroFill(withBitAsNumber(op.isOrdering() ? written : withEnumAsText(written)));
         return coercions
                 .comparable(operands)
                 .filter(converted -> !op.isOrdering() || converted.get(0).kind().hasOrder())
@@ -90,10 +91,18 @@ final class Predicates {
                 && column.kind() == Kind.ENUM
                 && column.type().collation() != null
                 && rest.stream().allMatch(value -> value.isValue() && value.kind() == Kind.TEXT)) {
-            Scalar text = retyped(column, SqlType.text(column.type().collation()));
+            Scalar text = coercions.retyped(column, SqlType.text(column.type().collation()));
             return Stream.concat(Stream.of(text), rest.stream()).toList();
         }
         return operands;
+    }
+
+    /** A bit compares with numbers as one. */
+    private List<Scalar> withBitAsNumber(List<Scalar> operands) {
+        List<Scalar> converted = operands.stream().map(coercions::bitAsNumber).toList();
+        return converted.stream().allMatch(operand -> operand.kind() == Kind.INTEGER || operand.kind() == Kind.BOOLEAN)
+                ? converted
+                : operands;
     }
 
     /** Only the home computes with a zero-filled column, whose zeros may show in the result. They do not in a comparison. */
@@ -105,17 +114,11 @@ final class Predicates {
                             && column.relation().origin() instanceof Relation.Foreign foreign) {
                         SqlType declared =
                                 foreign.table().fields().get(column.index()).type();
-                        return declared.isZeroFilled() ? retyped(column, declared.spelled(null)) : operand;
+                        return declared.isZeroFilled() ? coercions.retyped(column, declared.spelled(null)) : operand;
                     }
                     return operand;
                 })
                 .toList();
-    }
-
-    private Scalar retyped(Scalar.ColumnRef column, SqlType type) {
-        Scalar other = new Scalar.ColumnRef(column.relation(), column.index(), type);
-        binding.spanOf(column).ifPresent(span -> binding.written(other, span));
-        return other;
     }
 
     private Scalar compareRows(Op op, List<Scalar> left, List<Scalar> right) {

@@ -87,7 +87,7 @@ public final class QueryBinder {
     private Scope withCommonTables(Query query, Scope outer) {
         Scope scope = outer;
         for (Query.CommonTable table : query.recursive() ? query.with() : List.<Query.CommonTable>of()) {
-            scope = scope.with(home.foldTable(table.name()), new Scope.CommonTable(null, table.columns(), true));
+            scope = scope.with(home.foldCommonTable(table.name()), new Scope.CommonTable(null, table.columns(), true));
         }
         for (Query.CommonTable table : query.with()) {
             Rows rows = bind(table.query(), scope);
@@ -96,7 +96,8 @@ public final class QueryBinder {
                 binding.noteFragile();
             }
             scope = scope.with(
-                    home.foldTable(table.name()), new Scope.CommonTable(rows, table.columns(), query.recursive()));
+                    home.foldCommonTable(table.name()),
+                    new Scope.CommonTable(rows, table.columns(), query.recursive()));
         }
         return scope;
     }
@@ -196,7 +197,8 @@ public final class QueryBinder {
             binding.noteFragile();
         }
         Scope late = home.has(Trait.ALIASES_IN_EXPRESSIONS) ? scope.withAliases(outputs) : scope;
-        List<Condition> where = expressions.conditions(select.where(), early);
+        ZeroDateTests zeroDates = new ZeroDateTests(binding, from == null ? null : from.input());
+        List<Condition> where = zeroDates.inWhere(expressions.conditions(select.where(), early));
         Stream.concat(
                         where.stream(),
                         from == null
@@ -206,7 +208,7 @@ public final class QueryBinder {
         List<Scalar> keys = new ArrayList<>(select.groupBy().stream()
                 .map(key -> groupKey(key, outputs, late))
                 .toList());
-        List<Condition> having = expressions.conditions(select.having(), late);
+        List<Condition> having = zeroDates.inOtherFilter(expressions.conditions(select.having(), late));
         Rows.Ordering ordering = query == null ? Rows.Ordering.NONE : ordering(query, outputs, late);
         if (home.has(Trait.SORTS_GROUPS)
                 && ordering.keys().isEmpty()
@@ -450,7 +452,7 @@ public final class QueryBinder {
                                             .get(column.index())
                                             .name()
                                     != null)
-                    .filter(new FunctionalDependencies(block, keys, binding.facts())::isDetermined)
+                    .filter(new FunctionalDependencies(block, keys, loose, binding)::isDetermined)
                     .toList();
         }
         return loose.stream()

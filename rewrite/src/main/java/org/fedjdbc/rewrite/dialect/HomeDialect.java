@@ -75,10 +75,10 @@ public interface HomeDialect {
         NULL_GENERATES_KEY,
         /** So does inserting 0. */
         ZERO_GENERATES_KEY,
-        /** In a filter, IS NULL finds the zero dates of a column that takes no NULL. */
+        /** In WHERE, IS NULL finds the zero dates of a column that takes no NULL. */
         ZERO_DATES_PASS_FOR_NULL,
-        /** They do so under OR too. */
-        ZERO_DATES_PASS_UNDER_OR,
+        /** It does so under OR, in HAVING and in the ON of an inner join too. */
+        ZERO_DATES_PASS_WIDELY,
         /** A subquery in FROM may answer to its name under any schema. */
         SUBQUERIES_HAVE_ANY_SCHEMA,
         /** GROUP BY orders the result too, unless ORDER BY does. */
@@ -106,6 +106,15 @@ public interface HomeDialect {
     /** The same for the name of a table, schema or alias. */
     default String foldTable(Name name) {
         return fold(name);
+    }
+
+    /** The same for the name of a WITH query. */
+    default String foldCommonTable(Name name) {
+        return foldTable(name);
+    }
+
+    default boolean isSameCommonTable(Name one, Name other) {
+        return foldCommonTable(one).equals(foldCommonTable(other));
     }
 
     /** A name as the home would store and report it. */

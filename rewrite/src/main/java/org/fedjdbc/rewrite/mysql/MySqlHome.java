@@ -61,7 +61,7 @@ public record MySqlHome(
         return switch (trait) {
             case LIKE_ESCAPES_WITH_BACKSLASH -> !sqlMode.contains("NO_BACKSLASH_ESCAPES");
             case ZERO_GENERATES_KEY -> !sqlMode.contains("NO_AUTO_VALUE_ON_ZERO");
-            case SORTS_GROUPS, SAFE_DELETES_NEED_WHERE, MERGES_UNSAFELY, ZERO_DATES_PASS_UNDER_OR -> mariadb;
+            case SORTS_GROUPS, SAFE_DELETES_NEED_WHERE, MERGES_UNSAFELY, ZERO_DATES_PASS_WIDELY -> mariadb;
             case OPENS_TEMPORARY_TABLES_ONCE, LOCKS_ONLY_TABLES, LOSES_FILTERS_UNDER_IN, SUBQUERIES_HAVE_ANY_SCHEMA ->
                 !mariadb;
             case GROUPS_BY_DEPENDENCE -> !mariadb && sqlMode.contains("ONLY_FULL_GROUP_BY");
@@ -109,6 +109,11 @@ public record MySqlHome(
     @Override
     public String foldTable(Name name) {
         return caseSensitiveTables ? name.text() : fold(name);
+    }
+
+    @Override
+    public String foldCommonTable(Name name) {
+        return mariadb ? fold(name) : foldTable(name);
     }
 
     @Override
@@ -190,6 +195,7 @@ public record MySqlHome(
     public String commonName(String written) {
         return switch (written) {
             case "||" -> "concat";
+            case "isnull" -> "is null";
             case "ucase" -> "upper";
             case "lcase" -> "lower";
             case "dayofmonth" -> "day";

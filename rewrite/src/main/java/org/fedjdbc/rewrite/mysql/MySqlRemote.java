@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record MySqlRemote(boolean mariadb, int version, Set<String> collations, boolean locksSources)
         implements RemoteDialect {
+    /** What is fetched for an enum or set whose text does not tell its value. No member ends in a space. */
+    public static final String AMBIGUOUS_MEMBER = " ";
+
     public static final String ALL_ROWS = "18446744073709551615";
 
     /** The session's {@code max_sort_length}, in bytes. Beyond it the server takes strings as equal. */
@@ -126,9 +129,28 @@ public record MySqlRemote(boolean mariadb, int version, Set<String> collations, 
                     ? Sql.format("{0} + 0", reference)
                     : exactly(reference, actual.type());
         }
+        if (declared.is(Kind.ENUM) && actual.type().is(Kind.ENUM)) {
+            return member(reference, actual.typeName());
+        }
         return declared.is(Kind.INSTANT)
                 ? transport(reference, actual.type())
                 : exactly(actual.type().is(Kind.INSTANT) ? inUtc(reference) : reference, actual.type());
+    }
+
+    /**
+     * An enum's invalid value reads as its empty member does, and a set's text leaves out an empty member that comes first.
+     * From their text, the home would give both the wrong number.
+     */
+    private static Sql member(Sql reference, String type) {
+        int empty = MySqlTypes.labels(type).indexOf("");
+        if (empty < 0) {
+            return reference;
+        }
+        String ambiguous = type.startsWith("set")
+                ? "({0} + 0) & %s = %s"
+                        .formatted(Long.toUnsignedString(-1L >>> (63 - empty)), Long.toUnsignedString(1L << empty))
+                : "{0} + 0 = 0";
+        return Sql.format("IF(" + ambiguous + ", '" + AMBIGUOUS_MEMBER + "', {0})", reference);
     }
 
     @Override

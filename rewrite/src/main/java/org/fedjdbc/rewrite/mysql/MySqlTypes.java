@@ -24,6 +24,8 @@ public final class MySqlTypes {
 
     private static final Pattern BIT = Pattern.compile("(?i)bit\\s*(?:\\(\\s*(\\d{1,2})\\s*\\))?");
 
+    private static final Pattern MEMBER = Pattern.compile("'((?:[^']|'')*)'");
+
     static final List<String> NAMES = Stream.of(
                     INTEGER_BITS.keySet(),
                     LONG_TEXT,
@@ -82,6 +84,14 @@ public final class MySqlTypes {
                 };
         return Optional.ofNullable(type)
                 .map(found -> declared.name().matches(".* (unsigned|zerofill)") ? found.asUnsigned() : found);
+    }
+
+    /** The members of an ENUM or SET, in order. */
+    public static List<String> labels(String spelling) {
+        return MEMBER.matcher(spelling)
+                .results()
+                .map(member -> member.group(1).replace("''", "'"))
+                .toList();
     }
 
     /** The width of a BIT type; 0 for any other. */

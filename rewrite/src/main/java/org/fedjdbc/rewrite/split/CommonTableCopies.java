@@ -47,8 +47,7 @@ final class CommonTableCopies {
         this.source = source;
         this.edits = edits;
         this.facts = facts;
-        this.definitions =
-                CommonTables.in(source, (one, other) -> home.foldTable(one).equals(home.foldTable(other)));
+        this.definitions = CommonTables.in(source, home::isSameCommonTable);
     }
 
     /** The edited statement. It is marked {@link Plan.Reopened} if readers still share stand-ins. */

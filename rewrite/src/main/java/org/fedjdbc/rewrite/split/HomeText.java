@@ -212,7 +212,7 @@ public final class HomeText {
         }
         Sql relation = standIns.getOrDefault(mention.span().start(), Sql.slot(new Plan.EmptyTable(table)));
         int first = mention.only() ? mention.first() - 1 : mention.first();
-        int next = source.token(mention.next()).is("*") ? mention.next() + 1 : mention.next();
+        int next = mention.next();
         int afterAlias = source.aliasAt(next).orElse(next - 1) + 1;
         if (redirected.containsKey(mention)) {
             relation = redirected.get(mention);

@@ -189,7 +189,11 @@ public final class TableMentions {
     private void open(int i, @Nullable Role expected) {
         Level inner = new Level();
         // The parentheses may hold a join; a query inside them ends this list with its first word.
-        inner.expecting = expected == Role.TARGET && !level.inQuery ? null : expected;
+        inner.expecting = expected == Role.TARGET
+                        && !level.inQuery
+                        && !source.token(i - 1).is("only")
+                ? null
+                : expected;
         inner.listing = inner.expecting;
         if (level.inWith && (source.token(i - 1).is("as") || source.token(i - 1).is("materialized"))) {
             level.definedByNextGroup = level.declared;

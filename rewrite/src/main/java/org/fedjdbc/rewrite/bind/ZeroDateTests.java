@@ -1,0 +1,116 @@
+package org.fedjdbc.rewrite.bind;
+
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
+import org.fedjdbc.rewrite.meaning.Condition;
+import org.fedjdbc.rewrite.meaning.Conduct;
+import org.fedjdbc.rewrite.meaning.Input;
+import org.fedjdbc.rewrite.meaning.Op;
+import org.fedjdbc.rewrite.meaning.Relation;
+import org.fedjdbc.rewrite.meaning.Rows;
+import org.fedjdbc.rewrite.meaning.Scalar;
+import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.syntax.Span;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * In some clauses, MySQL's IS NULL finds the zero dates of a column that takes no NULL. A stand-in's columns all take
+ * NULL, so the home must be told to look for them.
+ */
+final class ZeroDateTests {
+    private static final Pattern OPERATOR = Pattern.compile("(?i)is\\s+(not\\s+)?null$");
+    private static final Pattern FUNCTION = Pattern.compile("(?i)isnull");
+
+    private final Binding binding;
+    private final boolean pass;
+    private final boolean widely;
+    private final @Nullable Input from;
+
+    ZeroDateTests(Binding binding, @Nullable Input from) {
+        this.binding = binding;
+        this.pass = binding.home().has(Trait.ZERO_DATES_PASS_FOR_NULL);
+        this.widely = binding.home().has(Trait.ZERO_DATES_PASS_WIDELY);
+        this.from = from;
+    }
+
+    List<Condition> inWhere(List<Condition> conditions) {
+        if (pass) {
+            conditions.forEach(condition -> reword(condition.test()));
+        }
+        return conditions;
+    }
+
+    /** For HAVING, and the ON of an inner join. */
+    List<Condition> inOtherFilter(List<Condition> conditions) {
+        return widely ? inWhere(conditions) : elsewhere(conditions);
+    }
+
+    /** Where a zero date is not NULL, the test stays at home. It might otherwise end up in a server's WHERE. */
+    List<Condition> elsewhere(List<Condition> conditions) {
+        return conditions.stream()
+                .map(condition -> pass && Trees.nodes(condition.test()).stream().anyMatch(this::isTest)
+                        ? new Condition(
+                                new Scalar.HomeOnly(
+                                        "on the server, a zero date would pass for NULL",
+                                        Conduct.STEADY,
+                                        List.of(condition.test())),
+                                condition.span())
+                        : condition)
+                .toList();
+    }
+
+    private void reword(Scalar filter) {
+        if (!(filter instanceof Scalar.Call call)) {
+            return;
+        }
+        if (call.op() == Op.AND || (call.op() == Op.OR && widely)) {
+            call.parts().forEach(this::reword);
+        } else if (isTest(call)) {
+            binding.spanOf(call).ifPresent(this::reword);
+        } else if (call.op() == Op.NOT
+                && call.part(0) instanceof Scalar.Call inner
+                && inner.op() == Op.NOT
+                && isTest(inner.part(0))) {
+            binding.spanOf(inner.part(0)).or(() -> binding.spanOf(inner)).ifPresent(this::reword);
+        }
+    }
+
+    private void reword(Span test) {
+        Matcher operator = OPERATOR.matcher(binding.source().text()).region(test.start(), test.end());
+        Matcher function = FUNCTION.matcher(binding.source().text()).region(test.start(), test.end());
+        if (operator.find()) {
+            binding.rewordings()
+                    .put(
+                            new Span(operator.start(), operator.end()),
+                            operator.group(1) == null ? "= 0 IS NOT FALSE" : "= 0 IS FALSE");
+        } else if (function.lookingAt()) {
+            binding.rewordings().put(new Span(function.start(), function.end()), "");
+            binding.rewordings().put(new Span(test.end() - 1, test.end()), " = 0 IS NOT FALSE)");
+        }
+    }
+
+    private boolean isTest(Scalar node) {
+        return node instanceof Scalar.Call call && call.op() == Op.IS_NULL && isRequiredDate(call.part(0), from);
+    }
+
+    private boolean isRequiredDate(Scalar value, @Nullable Input input) {
+        if (!(value instanceof Scalar.ColumnRef column) || !column.kind().isCalendar()) {
+            return false;
+        }
+        if (column.relation().origin() instanceof Relation.Derived derived
+                && derived.rows() instanceof Rows.Block block) {
+            Set<Relation> optional = input == null ? Set.of() : input.optionalRelations();
+            // Under an outer join, MariaDB finds them only in a subquery that it merges, and MySQL only in another.
+            boolean merged = block.grouping() == null
+                    && !block.distinct()
+                    && !block.ordering().isPaged();
+            return (merged == widely || !optional.contains(column.relation()))
+                    && isRequiredDate(block.fields().get(column.index()).value(), block.from());
+        }
+        return column.relation().origin() instanceof Relation.Foreign foreign
+                && foreign.table().fields().get(column.index()).declaration().notNull();
+    }
+}
