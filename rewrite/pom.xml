@@ -16,5 +16,10 @@
       <groupId>org.fedjdbc</groupId>
       <artifactId>fed-catalog</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -155,7 +155,7 @@ public final class Planner {
                         .map(bound -> new Splitter(planner.binding, planner.text(), ambition).plan(bound)))
                 .orElse(null);
         return plan != null
-                ? new Plan(plan.home(), plan.fragments(), plan.folds(), true, plan.computedKinds(), plan.notes())
+                ? new Plan(plan.home(), plan.fragments(), true, plan.computedKinds(), plan.notes())
                 : new Splitter(binding, text(), ambition).plan(rows);
     }
 
@@ -186,7 +186,6 @@ public final class Planner {
         return new Plan(
                 text.finish(),
                 fragments,
-                List.of(),
                 false,
                 EnumSet.allOf(Kind.class),
                 List.of("Whole tables are fetched, because only the home understands the statement's structure."));

@@ -350,11 +350,6 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     }
 
     @Override
-    public long roomForLookups() {
-        return Math.min(Home.super.roomForLookups(), maxPacket / 6);
-    }
-
-    @Override
     public SQLException error(Fault fault, String message, Diagnostics diagnostics, @Nullable Throwable cause) {
         return errors.error(fault, message, diagnostics, cause);
     }

@@ -62,13 +62,6 @@ final class KeyFilters {
         return takers;
     }
 
-    /** Waits until that is known. */
-    boolean narrow(Fragment fragment) {
-        return fragment.sql().slots().stream()
-                .anyMatch(slot -> slot instanceof KeyFilter filter
-                        && requireNonNull(keys.get(filter)).await().isPresent());
-    }
-
     void probe(Prober home) throws SQLException {
         for (Keys wanted : keys.values()) {
             if (wanted.filter().source() instanceof KeyFilter.Probe probe) {

@@ -35,7 +35,6 @@ import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.meaning.Arguments;
 import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.plan.Fold;
 import org.fedjdbc.rewrite.plan.Fragment;
 import org.fedjdbc.rewrite.plan.KeyFilter;
 import org.fedjdbc.rewrite.plan.Lookup;
@@ -62,7 +61,7 @@ final class PlanRun implements AutoCloseable {
     private final Execution execution;
     private final Plan plan;
     private final Bindings bindings;
-    private final Folding folding;
+
     private final KeyFilters keys;
     private final Map<Fragment, Fetched> fetched = new ConcurrentHashMap<>();
     private final AtomicLong allowance = RowBuffer.newAllowance();
@@ -77,7 +76,6 @@ final class PlanRun implements AutoCloseable {
         this.plan = plan;
         this.bindings = new Bindings(arguments);
         this.keys = new KeyFilters(bindings);
-        this.folding = new Folding(plan.folds(), request.statement().home(), session.knowledge());
     }
 
     void nameScratchTables(Map<Slot, Sql> names) {
@@ -196,7 +194,6 @@ final class PlanRun implements AutoCloseable {
                 task.run();
             }
         }
-        folding.apply(session.home().roomForLookups());
     }
 
     private int read(Sql probe, Keys into) throws SQLException {
@@ -254,7 +251,6 @@ final class PlanRun implements AutoCloseable {
         takers.keySet().forEach(Keys::complete);
         Duration time = Duration.ofNanos(System.nanoTime() - start);
         fetched.put(fragment, new Fetched(buffer, query.sql(), time, guards));
-        folding.add(fragment, buffer);
     }
 
     RemoteCursor stream(Fragment fragment) throws SQLException {
@@ -270,17 +266,18 @@ final class PlanRun implements AutoCloseable {
         HomeDialect home = request.statement().home();
         // A slot comes twice if it also rules out files.
         IdentityHashMap<Slot, Sql> filled = new IdentityHashMap<>(2);
-        Sql chosen = folding.ungrouped(fragment)
-                .filter(whole -> !keys.narrow(fragment))
-                .orElse(fragment.sql());
+
         Sql sql = keys.isEmpty() && !bindings.hasLookups()
-                ? chosen
-                : chosen.fill(each -> filled.computeIfAbsent(each, slot -> {
-                    if (slot instanceof Lookup lookup && lookup.changed() != null) {
-                        guards.add(bindings.fill(lookup.changed().apply(Sql.slot(lookup))));
-                    }
-                    return slot instanceof KeyFilter filter ? keys.condition(filter, home, guards) : Sql.slot(slot);
-                }));
+                ? fragment.sql()
+                : fragment.sql()
+                        .fill(each -> filled.computeIfAbsent(each, slot -> {
+                            if (slot instanceof Lookup lookup && lookup.changed() != null) {
+                                guards.add(bindings.fill(lookup.changed().apply(Sql.slot(lookup))));
+                            }
+                            return slot instanceof KeyFilter filter
+                                    ? keys.condition(filter, home, guards)
+                                    : Sql.slot(slot);
+                        }));
         boolean atOnce = fitsOneReply(fragment);
         Need need = snapshot || severalOnServer ? Need.SNAPSHOT : atOnce ? Need.READ : Need.CURSOR;
         return new RemoteQuery(bind(sql), fragment.outputs(), need, atOnce ? 0 : fetchSize(fragment), maxRows);
@@ -324,9 +321,7 @@ final class PlanRun implements AutoCloseable {
         IdentityHashMap<Slot, Deque<Sql>> fillings = new IdentityHashMap<>();
         for (Slot slot : home.slots()) {
             Sql filling;
-            if (slot instanceof Fold.AtHome fold) {
-                filling = bindings.fill(folding.condition(fold));
-            } else if (slot instanceof Fragment fragment) {
+            if (slot instanceof Fragment fragment) {
                 Shipment.Use use = fragment.rescanned() ? Shipment.Use.RESCANNED : Shipment.Use.QUERIED;
                 List<Sql> guards = requireNonNull(fetched.get(fragment)).guards().stream()
                         .flatMap(missed -> request.statement().home().failIfAny(missed).stream())
@@ -335,7 +330,7 @@ final class PlanRun implements AutoCloseable {
                         .ship(
                                 new Shipment(
                                         fragment.outputs(),
-                                        folding.rows(fragment),
+                                        requireNonNull(fetched.get(fragment)).rows(),
                                         guards,
                                         reopened ? Shipment.Use.REOPENED : use,
                                         plan.computedKinds()),
@@ -383,7 +378,7 @@ final class PlanRun implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         handOverCleanup().run();
-        folding.close();
+
         for (Fetched rows : fetched.values()) {
             rows.rows().close();
         }

@@ -16,7 +16,6 @@ import org.fedjdbc.rewrite.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
 import org.fedjdbc.rewrite.split.Ambition;
-import org.fedjdbc.rewrite.sql.Sql;
 
 /**
  * Plans, and the facts that they rest on, for sessions with the same settings. Everything is bounded, and expires
@@ -100,15 +99,6 @@ public final class Knowledge {
             facts.put(key, known);
         }
         return known;
-    }
-
-    /** Notes whether a plan's runs should take one of its alternatives. */
-    public void prefer(Sql alternative, boolean preferred) {
-        facts.put(alternative, preferred);
-    }
-
-    public boolean isPreferred(Sql alternative) {
-        return Boolean.TRUE.equals(facts.getIfPresent(alternative));
     }
 
     public void forget() {

@@ -203,11 +203,6 @@ public interface HomeDialect {
         return "";
     }
 
-    /** The byte at an offset from zero, as a number. Nothing unless that is quicker than the home's own join. */
-    default Optional<Sql> byteAt(byte[] bytes, Sql offset) {
-        return Optional.empty();
-    }
-
     /** What follows the table of a query, for it to fail unless each of these gives one value for each row. */
     default Sql requireScalars(List<Sql> expressions) {
         return Sql.text("");

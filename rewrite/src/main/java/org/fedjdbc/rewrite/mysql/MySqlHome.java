@@ -2,7 +2,6 @@ package org.fedjdbc.rewrite.mysql;
 
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -257,15 +256,5 @@ public record MySqlHome(
     @Override
     public String asWritesSee() {
         return " LOCK IN SHARE MODE";
-    }
-
-    /** As a parameter, the bytes might be taken for text. */
-    @Override
-    public Optional<Sql> byteAt(byte[] bytes, Sql offset) {
-        return mariadb
-                ? Optional.of(Sql.text("ASCII(SUBSTRING(x'" + HexFormat.of().formatHex(bytes) + "', ")
-                        .then(offset)
-                        .then(" + 1, 1))"))
-                : Optional.empty();
     }
 }

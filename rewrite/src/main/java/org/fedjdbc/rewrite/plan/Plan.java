@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record Plan(
         @Nullable Sql home,
         List<Fragment> fragments,
-        List<Fold> folds,
+
         boolean reshaped,
         Set<Kind> computedKinds,
         List<String> notes,
@@ -30,20 +30,19 @@ public record Plan(
     public Plan(
             @Nullable Sql home,
             List<Fragment> fragments,
-            List<Fold> folds,
             boolean reshaped,
             Set<Kind> computedKinds,
             List<String> notes) {
-        this(home, fragments, folds, reshaped, computedKinds, notes, List.of());
+        this(home, fragments, reshaped, computedKinds, notes, List.of());
     }
 
     public Plan routed(List<String> reasons) {
-        return new Plan(home, fragments, folds, reshaped, computedKinds, notes, reasons);
+        return new Plan(home, fragments, reshaped, computedKinds, notes, reasons);
     }
 
     /** A plan with nothing to report. */
     public static Plan of(@Nullable Sql home, List<Fragment> fragments) {
-        return new Plan(home, fragments, List.of(), false, Set.of(), List.of());
+        return new Plan(home, fragments, false, Set.of(), List.of());
     }
 
     /** Stands in for a table in text that is checked but never run. */

@@ -24,10 +24,7 @@ public final class PlanPrinter {
                     "%s Fragment %d on server %s".formatted(last ? "└─" : "├─", fragment.number(), fragment.server()));
             List<String> inside = new ArrayList<>(List.of("Remote SQL: " + text(fragment.sql())));
             inside.addAll(prerequisites(fragment.sql()));
-            plan.folds().stream()
-                    .filter(fold -> fold.dimension().equals(fragment))
-                    .forEach(fold -> inside.add("Rows that differ only in %s may be joined as one"
-                            .formatted(fragment.outputs().get(fold.key()).name())));
+
             inside.addAll(details.apply(fragment));
             inside.forEach(line -> lines.add((last ? "     " : "│    ") + line));
         }
@@ -93,8 +90,7 @@ public final class PlanPrinter {
         return sql.render(slot -> {
                     if (slot instanceof Fragment fragment) {
                         return "[fragment " + fragment.number() + "]";
-                    } else if (slot instanceof Fold.AtHome fold) {
-                        return text(fold.unfolded());
+
                     } else if (slot instanceof Scan scan) {
                         return scan.name();
                     } else if (slot instanceof Plan.Reopened) {

@@ -248,13 +248,6 @@ public record PostgresHome(
         return " ORDER BY fed_sequence";
     }
 
-    @Override
-    public Optional<Sql> byteAt(byte[] bytes, Sql offset) {
-        return Optional.of(Sql.format(
-                "pg_catalog.get_byte({0}, CAST({1} AS integer))",
-                Sql.slot(new Slot.Value(bytes, SqlType.of(Kind.BYTES))), offset));
-    }
-
     /** WHERE rejects what RETURNING does, with the same states, and the planner drops all that follows TRUE OR. */
     @Override
     public Sql requireScalars(List<Sql> expressions) {

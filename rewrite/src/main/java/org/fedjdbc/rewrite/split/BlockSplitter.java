@@ -163,7 +163,7 @@ final class BlockSplitter {
         }
         joins.pieces.forEach(piece -> lock(piece, piece == whole));
         standIns.write(joins.applied, residual);
-        new Folds(splitter, block, joins.pieces, rowUses, allUses()).find(residual, standIns);
+
         descend(replaced);
     }
 

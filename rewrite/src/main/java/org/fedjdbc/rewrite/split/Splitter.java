@@ -30,7 +30,6 @@ import org.fedjdbc.rewrite.meaning.Rows;
 import org.fedjdbc.rewrite.meaning.Scalar;
 import org.fedjdbc.rewrite.meaning.Table;
 import org.fedjdbc.rewrite.meaning.Trees;
-import org.fedjdbc.rewrite.plan.Fold;
 import org.fedjdbc.rewrite.plan.Fragment;
 import org.fedjdbc.rewrite.plan.Lookup;
 import org.fedjdbc.rewrite.plan.Plan;
@@ -52,7 +51,7 @@ public final class Splitter {
     private final Ambition ambition;
     private final JoinKeys keys;
     private final List<Piece> pieces = new ArrayList<>();
-    private final List<Folds.Draft> drafts = new ArrayList<>();
+
     private final Set<Rows> done = new HashSet<>();
     private final Set<Rows> protectedLists = new HashSet<>();
     private final Set<String> notes = new LinkedHashSet<>();
@@ -78,20 +77,11 @@ public final class Splitter {
                 .forEach((piece, flows) -> fragments.put(
                         piece, Fragments.of(List.copyOf(fragments.values()), piece, flows, binding.home())));
         Function<Piece, Fragment> fragmentOf = piece -> requireNonNull(fragments.get(piece));
-        Map<Slot, Fold> folds = new LinkedHashMap<>();
-        drafts.forEach(draft -> folds.put(draft, draft.of(fragmentOf)));
+
         Sql home = text.finish()
-                .fill(slot -> Sql.slot(
-                        slot instanceof Placeholder standIn
-                                ? fragmentOf.apply(standIn.piece())
-                                : folds.get(slot) instanceof Fold.AtHome condition ? condition : slot));
+                .fill(slot -> Sql.slot(slot instanceof Placeholder standIn ? fragmentOf.apply(standIn.piece()) : slot));
         return new Plan(
-                home,
-                List.copyOf(fragments.values()),
-                List.copyOf(folds.values()),
-                text.isReshaped(),
-                computedKinds(rows),
-                List.copyOf(notes));
+                home, List.copyOf(fragments.values()), text.isReshaped(), computedKinds(rows), List.copyOf(notes));
     }
 
     private Optional<Plan> stream(Rows rows) {
@@ -105,12 +95,7 @@ public final class Splitter {
             Target target = target(server);
             if (obstacle(target, rows) == null) {
                 Plan plan = new Plan(
-                        null,
-                        List.of(Fragments.whole(rows, target, binding.home())),
-                        List.of(),
-                        true,
-                        Set.of(),
-                        List.of());
+                        null, List.of(Fragments.whole(rows, target, binding.home())), true, Set.of(), List.of());
                 // Two readings of home tables would see two snapshots, with no later statement to check them.
                 return Optional.of(plan)
                         .filter(whole -> whole.prerequisites().stream()
@@ -257,10 +242,6 @@ public final class Splitter {
     Sql add(Piece piece) {
         pieces.add(piece);
         return Sql.slot(new Placeholder(piece));
-    }
-
-    void add(Folds.Draft fold) {
-        drafts.add(fold);
     }
 
     /** The server of the input's foreign tables, if they all share one. */

@@ -212,7 +212,6 @@ public final class WritePlanner {
         return new Plan(
                 plan.home(),
                 plan.fragments(),
-                plan.folds(),
                 plan.reshaped(),
                 plan.computedKinds(),
                 Stream.concat(notes.stream(), plan.notes().stream()).toList());

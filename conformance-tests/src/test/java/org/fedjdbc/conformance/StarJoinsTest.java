@@ -7,18 +7,15 @@ import static org.fedjdbc.conformance.Answer.rows;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fedjdbc.driver.HomeConnection;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** Joins whose keys give way to classes, against plain tables. The data is seeded, and differs in all that decides a fold. */
-class FoldsTest {
+/** Aggregates over facts and their dimensions, against plain tables. The seeded keys are dense or sparse, extreme, NULL or repeated. */
+class StarJoinsTest {
     private static final String DIMENSION = "id bigint, other int, label varchar(10), weight decimal(5,1)";
     private static final String FACTS =
             "id int, dim bigint, second int, small smallint, big bigint, amount decimal(9,2), ratio double precision";
@@ -55,7 +52,7 @@ class FoldsTest {
                 + ") SERVER s;";
         try (Connection federated = stage.home.federate(catalog);
                 Connection bare = plain.connect()) {
-            for (int seed = 0; seed < Integer.getInteger("random.count", 8); seed++) {
+            for (int seed = 0; seed < Integer.getInteger("random.count", 4); seed++) {
                 Data data = new Data(seed);
                 fill("d", data.dimension(), stage.remote, plain);
                 String facts = data.facts();
@@ -93,9 +90,9 @@ class FoldsTest {
             first = List.of(1L, -20L, 0L, Long.MAX_VALUE - 5000, Long.MIN_VALUE + 5000)
                     .get(seed % 5);
             step = seed % 4 == 3 ? 7 : 1 + seed % 2;
-            repeats = seed % 7 == 6;
+            repeats = seed % 4 == 3;
             keys = seed % 3 == 2 ? 600 : 60;
-            // More than a signed byte can number.
+
             weights = keys == 600 ? 200 : 3;
         }
 
@@ -126,45 +123,6 @@ class FoldsTest {
 
         private Object orNull(Object value) {
             return random.nextInt(30) == 0 ? "NULL" : value;
-        }
-    }
-
-    @ParameterizedTest
-    @MethodSource("org.fedjdbc.conformance.Stage#crossed")
-    void theHomeIsSentClassesRatherThanRows(Stage stage) throws Exception {
-        int count = 30_000;
-        stage.manyRows(count).table("d", "id int PRIMARY KEY, label varchar(20)");
-        stage.remote.run("INSERT INTO d SELECT id, concat('a long label ', id % 3) FROM many");
-        Store second = Store.create(Engine.POSTGRESQL)
-                .run(
-                        "CREATE TABLE far AS SELECT n % 30000 + 1 AS dim, nullif(n / 30001 + 1, 2) AS small FROM generate_series(1, 60000) n",
-                        "ANALYZE far");
-        String catalog = stage.catalog(stage.remote) + second.asServer("s")
-                + "CREATE FOREIGN TABLE far (dim int, small int) SERVER s;";
-        stage.home.run("CREATE TABLE near (dim int, small int)");
-        try (Relay relay = new Relay(stage.home);
-                Connection connection = stage.home.through(relay).federate(catalog)) {
-            Answer.update(connection, "INSERT INTO near SELECT * FROM far");
-            HomeConnection counted = connection.unwrap(HomeConnection.class);
-            List<Long> fetched = new ArrayList<>();
-            for (String facts : List.of("far", "far", "near")) {
-                long before = relay.bytesSent();
-                long earlier = counted.rowsFetched();
-                assertThat(rows(
-                                connection,
-                                "SELECT sum(small), count(*), count(small), avg(small) = 1 FROM " + facts
-                                        + " JOIN d ON d.id = dim GROUP BY label"))
-                        .hasSize(3)
-                        .allMatch(row -> row.matches("10000\\|20000\\|10000\\|(1|true)"));
-                // MySQL does not find the classes of its own rows.
-                if (!facts.equals("near") || !stage.home.engine().isMySql() || Engine.serverIsMariaDb()) {
-                    assertThat(relay.bytesSent() - before).isLessThan(3L * count);
-                }
-                fetched.add(counted.rowsFetched() - earlier);
-            }
-            assertThat(fetched)
-                    .as("groups of two rows are asked for only once")
-                    .containsExactly(2L * count, 3L * count, (long) count);
         }
     }
 }

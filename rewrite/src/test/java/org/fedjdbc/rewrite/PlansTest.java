@@ -1,0 +1,92 @@
+package org.fedjdbc.rewrite;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.fedjdbc.catalog.Server;
+import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.RemoteDialect;
+import org.fedjdbc.rewrite.duckdb.DuckDbHome;
+import org.fedjdbc.rewrite.mysql.MySqlCollations;
+import org.fedjdbc.rewrite.mysql.MySqlHome;
+import org.fedjdbc.rewrite.mysql.MySqlRemote;
+import org.fedjdbc.rewrite.postgresql.PostgresHome;
+import org.fedjdbc.rewrite.postgresql.PostgresRemote;
+import org.fedjdbc.rewrite.type.Collation;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whole plans, against golden files. */
+class PlansTest {
+    private static final Collation GENERAL = MySqlCollations.named("utf8mb4_general_ci");
+
+    static final Map<String, HomeDialect> HOMES = Map.of(
+            "postgresql",
+                    new PostgresHome(
+                            15,
+                            List.of("public"),
+                            true,
+                            true,
+                            Set.of(),
+                            Map.of(),
+                            Map.of("default", Collation.CODE_POINTS),
+                            Set.of()),
+            "mariadb",
+                    new MySqlHome(
+                            true,
+                            "shop",
+                            Set.of("STRICT_TRANS_TABLES"),
+                            true,
+                            false,
+                            true,
+                            GENERAL,
+                            GENERAL,
+                            4,
+                            Map.of("utf8mb4", GENERAL.name())),
+            "mysql",
+                    new MySqlHome(
+                            false,
+                            "shop",
+                            Set.of("STRICT_TRANS_TABLES", "ONLY_FULL_GROUP_BY"),
+                            true,
+                            false,
+                            true,
+                            GENERAL,
+                            GENERAL,
+                            4,
+                            Map.of("utf8mb4", GENERAL.name())),
+            "duckdb", new DuckDbHome(List.of("main"), true));
+
+    static RemoteDialect dialect(Server server) {
+        return server.name().equals("a")
+                ? new PostgresRemote(true, Collation.CODE_POINTS)
+                : new MySqlRemote(true, 101100, Set.of("utf8mb4_nopad_bin", GENERAL.name()), false);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "reads.sql, postgresql",
+        "writes.sql, postgresql",
+        "mariadb-home.sql, mariadb",
+        "mysql-home.sql, mysql",
+        "duckdb-home.sql, duckdb"
+    })
+    void shop(String file, String home) throws IOException {
+        GoldenFile.check(
+                file, new FakeFacts(Schemas.shop(), Schemas.SHOP_SIZES, HOMES.get(home), PlansTest::dialect)::explain);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"tpch-big-at-home.txt, home, a", "tpch-big-on-remote.txt, a, home", "tpch-all-on-remote.txt, a, a"})
+    void tpch(String file, String big, String small) throws IOException {
+        String catalog = Schemas.tpch(table -> table.matches("lineitem|orders") ? big : small);
+        FakeFacts facts = new FakeFacts(catalog, Schemas.TPCH_SIZES, HOMES.get("postgresql"), PlansTest::dialect);
+        // The home's text would be a copy of the query.
+        GoldenFile.check(
+                file,
+                name -> facts.explain(Schemas.tpchQuery(name)).stream()
+                        .filter(line -> !line.startsWith("Home: "))
+                        .toList());
+    }
+}
