@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.fedjdbc.exec.run.GeneratedKeys;
 import org.fedjdbc.exec.value.Parameter;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.RoutineCall;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;

@@ -23,7 +23,7 @@ import org.fedjdbc.exec.run.Statements;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;

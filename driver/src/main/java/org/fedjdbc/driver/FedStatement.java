@@ -24,7 +24,7 @@ import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.jspecify.annotations.Nullable;
 

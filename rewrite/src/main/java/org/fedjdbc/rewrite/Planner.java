@@ -11,20 +11,21 @@ import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.bind.ComparisonLimits;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.InvisibleColumns;
 import org.fedjdbc.rewrite.bind.QueryBinder;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.meaning.Trees;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.Plan;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.route.Router;
-import org.fedjdbc.rewrite.split.Ambition;
 import org.fedjdbc.rewrite.split.Fragments;
 import org.fedjdbc.rewrite.split.HomeText;
 import org.fedjdbc.rewrite.split.Splitter;
@@ -130,33 +131,34 @@ public final class Planner {
         return binding.labelsShowParameters();
     }
 
-    public Plan plan(Ambition wanted) {
+    public Plan plan(PlannerOptions wanted) {
         // Only the home applies its session's limit, and only to a query that has the limits which the user wrote.
-        Ambition ambition = statement.home().has(HomeDialect.Trait.LIMITS_RESULTS) ? wanted.withoutReshaping() : wanted;
+        PlannerOptions options =
+                statement.home().has(HomeDialect.Trait.LIMITS_RESULTS) ? wanted.withoutReshaping() : wanted;
         return Router.plan(
                 statement,
                 facts,
-                ambition.direct(),
-                routed -> (routed == statement ? this : new Planner(routed, facts, arguments)).split(ambition));
+                options.direct(),
+                routed -> (routed == statement ? this : new Planner(routed, facts, arguments)).split(options));
     }
 
-    private Plan split(Ambition ambition) {
+    private Plan split(PlannerOptions options) {
         if (rows == null) {
             statement.requireOnlyRead();
             return wholeTables(statement, facts);
         }
-        Optional<String> regrouped = ambition.reshaping() && !binding.isFragile()
+        Optional<String> regrouped = options.reshaping() && !binding.isFragile()
                 ? UnionAggregation.rewrite(rows, binding)
                 : Optional.empty();
         Plan plan = regrouped
                 .flatMap(statement::reworded)
                 .map(rewritten -> new Planner(rewritten, facts, arguments))
                 .flatMap(planner -> Optional.ofNullable(planner.rows)
-                        .map(bound -> new Splitter(planner.binding, planner.text(), ambition).plan(bound)))
+                        .map(bound -> new Splitter(planner.binding, planner.text(), options).plan(bound)))
                 .orElse(null);
         return plan != null
                 ? new Plan(plan.home(), plan.fragments(), true, plan.computedKinds(), plan.notes())
-                : new Splitter(binding, text(), ambition).plan(rows);
+                : new Splitter(binding, text(), options).plan(rows);
     }
 
     public static Plan wholeTables(ForeignStatement statement, Facts facts) {

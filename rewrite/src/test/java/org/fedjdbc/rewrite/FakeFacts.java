@@ -14,18 +14,19 @@ import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.PlanPrinter;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Volatility;
+import org.fedjdbc.rewrite.physical.PlanPrinter;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -104,9 +105,11 @@ public final class FakeFacts implements Facts, UndeclaredTables {
     }
 
     @Override
-    public Conduct function(List<Name> name) {
+    public Volatility function(List<Name> name) {
         String own = name.get(name.size() - 1).folded();
-        return AGGREGATES.contains(own) ? Conduct.UNKNOWN : VOLATILE.contains(own) ? Conduct.VOLATILE : Conduct.STEADY;
+        return AGGREGATES.contains(own)
+                ? Volatility.UNKNOWN
+                : VOLATILE.contains(own) ? Volatility.VOLATILE : Volatility.STABLE;
     }
 
     /** It knows dates, as in {@code DATE '2000-01-01' + INTERVAL '1' YEAR}. */
@@ -150,7 +153,7 @@ public final class FakeFacts implements Facts, UndeclaredTables {
             if (statement == null) {
                 return List.of("Passed through");
             }
-            Ambition all = Ambition.of(true, true);
+            PlannerOptions all = PlannerOptions.of(true, true);
             return statement.verb() == ForeignStatement.Verb.READ
                     ? PlanPrinter.print(
                             new Planner(statement, this, arguments(statement)).plan(all), fragment -> List.of())

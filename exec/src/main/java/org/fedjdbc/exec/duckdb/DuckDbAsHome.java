@@ -47,10 +47,10 @@ import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.duckdb.DuckDbHome;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Volatility;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -129,14 +129,14 @@ public final class DuckDbAsHome implements Home {
     }
 
     @Override
-    public Conduct function(Connection connection, HomeDialect dialect, List<Name> name) throws SQLException {
+    public Volatility function(Connection connection, HomeDialect dialect, List<Name> name) throws SQLException {
         return Jdbc.query(
                         connection,
                         """
                 SELECT CASE WHEN bool_and(function_type = 'scalar') IS NOT TRUE THEN 'UNKNOWN'
-                  WHEN bool_or(stability = 'VOLATILE') THEN 'VOLATILE' ELSE 'STEADY' END
+                  WHEN bool_or(stability = 'VOLATILE') THEN 'VOLATILE' ELSE 'STABLE' END
                 FROM duckdb_functions() WHERE function_name = ?""",
-                        row -> Conduct.valueOf(row.getString(1)),
+                        row -> Volatility.valueOf(row.getString(1)),
                         dialect.fold(name.get(name.size() - 1)))
                 .get(0);
     }

@@ -9,7 +9,7 @@ import org.fedjdbc.exec.metadata.ColumnType;
 import org.fedjdbc.exec.metadata.ListingStyle;
 import org.fedjdbc.exec.metadata.TypeProbe;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB's driver gives sizes only to numbers, and those of binary ones in bits. */

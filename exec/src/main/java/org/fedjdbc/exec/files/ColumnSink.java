@@ -10,7 +10,7 @@ import java.util.Set;
 import org.duckdb.DuckDBWritableVector;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.exec.value.Unfit;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;

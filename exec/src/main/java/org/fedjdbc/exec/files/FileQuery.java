@@ -27,8 +27,8 @@ import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.RemoteStatement;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.remote.Scan;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.physical.FileScan;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +57,10 @@ final class FileQuery implements RemoteStatement {
         this.store = session.store();
     }
 
-    private List<Scan> scans() {
+    private List<FileScan> scans() {
         return sql.slots().stream()
-                .filter(Scan.class::isInstance)
-                .map(Scan.class::cast)
+                .filter(FileScan.class::isInstance)
+                .map(FileScan.class::cast)
                 .toList();
     }
 
@@ -74,13 +74,13 @@ final class FileQuery implements RemoteStatement {
         try {
             Connection duck = list();
             List<String> texts = new ArrayList<>();
-            for (Scan scan : scans()) {
+            for (FileScan scan : scans()) {
                 texts.add(relation(scan, duck, scan.stopsEarly() || maxRows > 0));
             }
             Iterator<String> inOrder = texts.iterator();
             rowsLeft = maxRows > 0 ? maxRows : Long.MAX_VALUE;
             ResultSet result =
-                    run(duck, sql.fill(slot -> slot instanceof Scan ? Sql.text(inOrder.next()) : Sql.slot(slot)));
+                    run(duck, sql.fill(slot -> slot instanceof FileScan ? Sql.text(inOrder.next()) : Sql.slot(slot)));
             requireUnchanged();
             return result;
         } catch (IOException | SQLException e) {
@@ -91,7 +91,7 @@ final class FileQuery implements RemoteStatement {
     /** Every mention of a table sees the same objects. */
     private Connection list() throws IOException, SQLException {
         Set<Path> folders = new HashSet<>();
-        for (Scan scan : scans()) {
+        for (FileScan scan : scans()) {
             FileTable table = new FileTable(scan.table());
             if (!listed.containsKey(scan.table())) {
                 listed.put(scan.table(), session.parts(table, stopped));
@@ -101,7 +101,7 @@ final class FileQuery implements RemoteStatement {
         return workspace.duck(folders).connection();
     }
 
-    private List<Part> pruned(FileTable table, Scan scan, Connection duck) throws SQLException {
+    private List<Part> pruned(FileTable table, FileScan scan, Connection duck) throws SQLException {
         return Pruning.keep(
                 table,
                 requireNonNull(listed.get(scan.table())),
@@ -110,7 +110,7 @@ final class FileQuery implements RemoteStatement {
                 query -> Jdbc.rows(run(duck, query), row -> row.getLong(1)));
     }
 
-    private String relation(Scan scan, Connection duck, boolean stopsEarly) throws IOException, SQLException {
+    private String relation(FileScan scan, Connection duck, boolean stopsEarly) throws IOException, SQLException {
         FileTable table = new FileTable(scan.table());
         List<Part> parts = pruned(table, scan, duck);
         if (!table.isParquet() || parts.isEmpty()) {
@@ -220,7 +220,7 @@ final class FileQuery implements RemoteStatement {
         try {
             Connection duck = list();
             List<String> lines = new ArrayList<>();
-            for (Scan scan : scans()) {
+            for (FileScan scan : scans()) {
                 FileTable table = new FileTable(scan.table());
                 List<Part> parts = pruned(table, scan, duck);
                 int all = requireNonNull(listed.get(scan.table())).size();

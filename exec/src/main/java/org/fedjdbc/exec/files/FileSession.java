@@ -30,7 +30,7 @@ import org.fedjdbc.exec.store.Transfers;
 import org.fedjdbc.exec.store.WriteConflict;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.FileServer;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;

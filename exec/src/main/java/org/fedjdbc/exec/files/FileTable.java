@@ -18,7 +18,7 @@ import org.fedjdbc.exec.store.LocalStore;
 import org.fedjdbc.exec.store.ObjectNames;
 import org.fedjdbc.exec.store.ObjectStore;
 import org.fedjdbc.exec.store.StoredObject;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** A foreign table's options, as they bear on its files. */

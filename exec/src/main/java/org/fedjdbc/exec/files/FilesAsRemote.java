@@ -27,7 +27,7 @@ import org.fedjdbc.exec.vendor.TwoPhase;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.files.FilesRemote;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.fedjdbc.rewrite.type.Kind;

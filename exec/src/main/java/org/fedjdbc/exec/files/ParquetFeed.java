@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.fedjdbc.exec.csv.Malformed;
 import org.fedjdbc.exec.value.Unfit;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 

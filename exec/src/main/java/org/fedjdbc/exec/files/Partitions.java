@@ -13,7 +13,7 @@ import org.fedjdbc.exec.store.ObjectNames;
 import org.fedjdbc.exec.store.ObjectStore;
 import org.fedjdbc.exec.store.StoredObject;
 import org.fedjdbc.exec.value.Unfit;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Folders named {@code column=value}, as Hive, Spark and DuckDB write them. */

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import org.fedjdbc.rewrite.remote.Scan;
+import org.fedjdbc.rewrite.physical.FileScan;
 import org.fedjdbc.rewrite.sql.Sql;
 
 /** Rules out objects by their partitions. DuckDB runs the query's own conditions on the folders' values. */
@@ -18,7 +18,7 @@ final class Pruning {
 
     private Pruning() {}
 
-    static List<Part> keep(FileTable table, List<Part> parts, Scan scan, ScanFunction function, Runner runner)
+    static List<Part> keep(FileTable table, List<Part> parts, FileScan scan, ScanFunction function, Runner runner)
             throws SQLException {
         Set<Part> ruledOut = new HashSet<>();
         for (List<Part> alike : parts.stream()
@@ -26,7 +26,7 @@ final class Pruning {
                 .values()) {
             List<Sql> tests = scan.tests().stream()
                     .filter(test -> alike.get(0).partition().keySet().containsAll(test.columns()))
-                    .map(Scan.Test::condition)
+                    .map(FileScan.Test::condition)
                     .toList();
             if (!tests.isEmpty()) {
                 try (ScanFunction.Source source = function.offer(table, alike.size(), () -> folders(alike))) {

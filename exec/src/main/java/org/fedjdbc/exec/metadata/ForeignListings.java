@@ -22,7 +22,7 @@ import org.fedjdbc.exec.session.Browser;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.mysql.MySqlHome;
 import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.fedjdbc.rewrite.type.Kind;

@@ -3,7 +3,7 @@ package org.fedjdbc.exec.metadata;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.jspecify.annotations.Nullable;
 
 /** How one home's driver lists a plain table. */

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Where the foreign tables are, in the catalogs and schemas of the home's driver. */

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 
 /** Has the home's driver describe a type, once for each. */
 public final class TypeProbe {

@@ -47,14 +47,14 @@ import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.exec.vendor.Written;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Relation;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.mysql.MySqlCollations;
 import org.fedjdbc.rewrite.mysql.MySqlHome;
 import org.fedjdbc.rewrite.mysql.MySqlRemote;
 import org.fedjdbc.rewrite.mysql.MySqlTypes;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.Reference;
@@ -66,7 +66,7 @@ import org.jspecify.annotations.Nullable;
 /** MySQL or MariaDB as the home. */
 public final class MySqlAsHome extends MySqlValues implements Home {
     /** An allow-list, because a loadable function could be volatile or an aggregate, and is listed nowhere that all may read. */
-    private static final Set<String> STEADY = Set.of("""
+    private static final Set<String> STABLE = Set.of("""
             abs acos adddate addtime ascii asin atan atan2 bin bit_count bit_length ceil ceiling char char_length character_length coalesce
             concat concat_ws conv convert_tz cos cot crc32 curdate current_date current_time current_timestamp current_user curtime database
             date date_add date_format date_sub datediff day dayname dayofmonth dayofweek dayofyear degrees elt exp field find_in_set floor
@@ -263,10 +263,10 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     }
 
     @Override
-    public Conduct function(Connection connection, HomeDialect dialect, List<Name> name) throws SQLException {
+    public Volatility function(Connection connection, HomeDialect dialect, List<Name> name) throws SQLException {
         String function = dialect.fold(name.get(name.size() - 1));
-        if (name.size() == 1 && (STEADY.contains(function) || VOLATILE.contains(function))) {
-            return STEADY.contains(function) ? Conduct.STEADY : Conduct.VOLATILE;
+        if (name.size() == 1 && (STABLE.contains(function) || VOLATILE.contains(function))) {
+            return STABLE.contains(function) ? Volatility.STABLE : Volatility.VOLATILE;
         }
         return Jdbc.query(
                         connection,
@@ -274,13 +274,13 @@ public final class MySqlAsHome extends MySqlValues implements Home {
                 SELECT is_deterministic = 'YES', routine_definition LIKE '%FETCH%GROUP%NEXT%ROW%' FROM information_schema.routines
                 WHERE routine_type = 'FUNCTION' AND routine_schema = ? AND routine_name = ? LIMIT 1""",
                         row -> row.getBoolean(2)
-                                ? Conduct.UNKNOWN
-                                : row.getBoolean(1) ? Conduct.STEADY : Conduct.VOLATILE,
+                                ? Volatility.UNKNOWN
+                                : row.getBoolean(1) ? Volatility.STABLE : Volatility.VOLATILE,
                         name.size() > 1 ? name.get(0).text() : ((MySqlHome) dialect).database(),
                         function)
                 .stream()
                 .findFirst()
-                .orElse(Conduct.UNKNOWN);
+                .orElse(Volatility.UNKNOWN);
     }
 
     @Override

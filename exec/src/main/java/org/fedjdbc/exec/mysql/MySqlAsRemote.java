@@ -34,7 +34,7 @@ import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.exec.vendor.TwoPhase;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.mysql.MySqlRemote;
 import org.fedjdbc.rewrite.mysql.MySqlTypes;
 import org.fedjdbc.rewrite.sql.Sql;

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.exec.metadata.ColumnType;
 import org.fedjdbc.exec.metadata.ListingStyle;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.mysql.MySqlHome;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;

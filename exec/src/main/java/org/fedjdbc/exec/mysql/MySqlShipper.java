@@ -33,7 +33,7 @@ import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.rewrite.mysql.MySqlHome;
 import org.fedjdbc.rewrite.mysql.MySqlRemote;
 import org.fedjdbc.rewrite.mysql.MySqlTypes;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.SqlState;

@@ -16,7 +16,7 @@ import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.oracle.OracleRemote;
 import org.fedjdbc.rewrite.oracle.OracleTypes;
 import org.fedjdbc.rewrite.type.Kind;

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.StringJoiner;
 import org.fedjdbc.exec.value.Widths;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.sql.Sql;
 
 /**

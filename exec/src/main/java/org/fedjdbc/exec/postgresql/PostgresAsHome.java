@@ -47,11 +47,11 @@ import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.exec.vendor.Written;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Volatility;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Reference;
@@ -280,14 +280,14 @@ public final class PostgresAsHome extends PostgresValues implements Home {
     }
 
     @Override
-    public Conduct function(Connection connection, HomeDialect dialect, List<Name> name) throws SQLException {
+    public Volatility function(Connection connection, HomeDialect dialect, List<Name> name) throws SQLException {
         return Jdbc.query(
                         connection,
                         """
                 SELECT CASE WHEN bool_and(prokind = 'f' AND NOT proretset) IS NOT TRUE THEN 'UNKNOWN'
-                  WHEN bool_or(provolatile = 'v') THEN 'VOLATILE' ELSE 'STEADY' END
+                  WHEN bool_or(provolatile = 'v') THEN 'VOLATILE' ELSE 'STABLE' END
                 FROM pg_catalog.pg_proc WHERE proname = ?""",
-                        row -> Conduct.valueOf(row.getString(1)),
+                        row -> Volatility.valueOf(row.getString(1)),
                         name.get(name.size() - 1).folded())
                 .get(0);
     }

@@ -14,7 +14,7 @@ import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.vendor.Dock;
 import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;

@@ -12,7 +12,7 @@ import org.fedjdbc.exec.metadata.ListingStyle;
 import org.fedjdbc.exec.metadata.TypeProbe;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.type.Kind;
 
 /** PostgreSQL's driver sizes a table's columns as it does a result's, so it can be asked about each type. */

@@ -16,7 +16,7 @@ import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Dock;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Shipment;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.fedjdbc.rewrite.postgresql.PostgresMoney;
 import org.fedjdbc.rewrite.sql.Sql;

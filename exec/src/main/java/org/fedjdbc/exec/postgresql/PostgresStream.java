@@ -10,7 +10,7 @@ import java.util.List;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.vendor.Remote;
 import org.fedjdbc.exec.vendor.RemoteStatement;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.jspecify.annotations.Nullable;
 

@@ -15,7 +15,7 @@ import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
 import org.fedjdbc.exec.trino.TrinoAsRemote;
 import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.rewrite.plan.Plan;
+import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** Which servers one run may read through their cluster. */

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.Planner;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Grammar;
 
 /** The columns of a result, as the home described them. It outlives the connection that it came from. */

@@ -18,13 +18,13 @@ import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.FileServer;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.KeyFilter;
-import org.fedjdbc.rewrite.plan.Lookup;
-import org.fedjdbc.rewrite.plan.Plan;
-import org.fedjdbc.rewrite.plan.PlanPrinter;
-import org.fedjdbc.rewrite.remote.Scan;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.physical.FileScan;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.KeyFilter;
+import org.fedjdbc.rewrite.physical.Lookup;
+import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlanPrinter;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.ExplainCommand;
 import org.fedjdbc.rewrite.syntax.Refusal;
@@ -63,7 +63,7 @@ final class Explainer {
 
     private static List<String> write(Session session, Request request, boolean analyze) throws SQLException {
         List<String> lines = new ArrayList<>(PlanPrinter.print(
-                Writes.plan(session, request, Planned.arguments(session, request), Reads.ambition(session, request))));
+                Writes.plan(session, request, Planned.arguments(session, request), Reads.options(session, request))));
         if (Clusters.areOffered(request)) {
             lines.add("Route: every table is read directly: the statement writes.");
         }
@@ -90,7 +90,7 @@ final class Explainer {
             }
             // Nothing is run, so keys and looked-up values are not known.
             Sql sql = fragment.sql()
-                    .fill(slot -> Sql.slot(slot instanceof Scan scan ? scan.without(Lookup.class) : slot))
+                    .fill(slot -> Sql.slot(slot instanceof FileScan scan ? scan.without(Lookup.class) : slot))
                     .fill(slot -> slot instanceof KeyFilter
                             ? Sql.text("1 = 1")
                             : Sql.slot(slot instanceof Lookup lookup ? new Bound(null, lookup.type()) : slot));

@@ -7,9 +7,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.plan.Destination;
+import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.syntax.Write;
 import org.jspecify.annotations.Nullable;
 

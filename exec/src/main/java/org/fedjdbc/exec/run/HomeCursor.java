@@ -16,7 +16,7 @@ import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Widths;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.jspecify.annotations.Nullable;
 

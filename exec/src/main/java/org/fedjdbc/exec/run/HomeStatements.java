@@ -12,8 +12,8 @@ import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Dock;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Shipment;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.WritePlan;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 

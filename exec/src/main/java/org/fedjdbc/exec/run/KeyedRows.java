@@ -15,7 +15,7 @@ import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.rewrite.plan.Destination;
+import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;

@@ -24,8 +24,8 @@ import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.fedjdbc.rewrite.type.Kind;
@@ -182,7 +182,7 @@ final class LiveFacts implements Facts {
     }
 
     @Override
-    public Conduct function(List<Name> name) {
+    public Volatility function(List<Name> name) {
         return ask(
                 List.of("function", name),
                 () -> session.home()

@@ -23,19 +23,19 @@ import org.fedjdbc.exec.session.Settings;
 import org.fedjdbc.exec.session.Vendors;
 import org.fedjdbc.exec.vendor.Remote;
 import org.fedjdbc.exec.vendor.TableFacts;
-import org.fedjdbc.rewrite.ForeignStatement;
 import org.fedjdbc.rewrite.Planner;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.PlanPrinter;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Volatility;
+import org.fedjdbc.rewrite.physical.PlanPrinter;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.Source;
@@ -86,15 +86,14 @@ public final class OfflinePlanner implements Facts {
                 return List.of("Home: the statement names no foreign table, and is passed through");
             }
             Arguments unknown = new Arguments(arguments(statement));
-            Ambition ambition = Ambition.of(settings.is(Setting.PUSHDOWN, "on"), true);
+            PlannerOptions options = PlannerOptions.of(settings.is(Setting.PUSHDOWN, "on"), true);
             return switch (statement.verb()) {
                 case READ ->
                     PlanPrinter.print(
-                            new Planner(statement, new OfflinePlanner(), unknown).plan(ambition),
-                            fragment -> List.of());
+                            new Planner(statement, new OfflinePlanner(), unknown).plan(options), fragment -> List.of());
                 case WRITE ->
                     PlanPrinter.print(
-                            new WritePlanner(statement, new OfflinePlanner(), unknown, ambition, false).plan());
+                            new WritePlanner(statement, new OfflinePlanner(), unknown, options, false).plan());
                 default -> throw Explainer.unexplainable();
             };
         });
@@ -170,8 +169,8 @@ public final class OfflinePlanner implements Facts {
     }
 
     @Override
-    public Conduct function(List<Name> name) {
-        return Conduct.UNKNOWN;
+    public Volatility function(List<Name> name) {
+        return Volatility.UNKNOWN;
     }
 
     @Override

@@ -33,14 +33,14 @@ import org.fedjdbc.exec.vendor.Remote;
 import org.fedjdbc.exec.vendor.Shipment;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.KeyFilter;
-import org.fedjdbc.rewrite.plan.Lookup;
-import org.fedjdbc.rewrite.plan.Plan;
-import org.fedjdbc.rewrite.plan.WritePlan;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.KeyFilter;
+import org.fedjdbc.rewrite.physical.Lookup;
+import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
+import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Query;
@@ -92,7 +92,7 @@ final class PlanRun implements AutoCloseable {
             Sql query = missed.then(" LIMIT 1" + request.statement().home().asWritesSee());
             try (PreparedStatement statement = HomeStatements.run(session, query, request.parameters(), execution)) {
                 if (statement.getResultSet().next()) {
-                    throw new Setback(Ambition::withoutLookups);
+                    throw new Setback(PlannerOptions::withoutLookups);
                 }
             }
         }
@@ -128,7 +128,7 @@ final class PlanRun implements AutoCloseable {
                 if (value != null
                         && !(Values.isPortable(value)
                                 && lookup.demands().stream().allMatch(demand -> demand.test(value)))) {
-                    throw new Setback(Ambition::withoutLookups);
+                    throw new Setback(PlannerOptions::withoutLookups);
                 }
                 bindings.put(lookup, value);
             }
@@ -161,7 +161,7 @@ final class PlanRun implements AutoCloseable {
             return work.run();
         } catch (SQLException e) {
             boolean evaluation = !(e instanceof RemoteFailure) && session.home().classify(e) != Fault.CONFLICT;
-            throw evaluation && !execution.isStopped() ? new Setback(Ambition::withoutLookups, e) : e;
+            throw evaluation && !execution.isStopped() ? new Setback(PlannerOptions::withoutLookups, e) : e;
         }
     }
 
@@ -311,7 +311,7 @@ final class PlanRun implements AutoCloseable {
         try {
             return bindings.fill(sql);
         } catch (NotPushable e) {
-            throw new Setback(ambition -> Ambition.of(false, false).readingDirectly(ambition.direct()));
+            throw new Setback(options -> PlannerOptions.of(false, false).readingDirectly(options.direct()));
         }
     }
 

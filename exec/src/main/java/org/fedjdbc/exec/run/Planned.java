@@ -10,10 +10,10 @@ import org.fedjdbc.exec.session.Knowledge;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.rewrite.Planner;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.Plan;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ record Planned(
         return given;
     }
 
-    static Knowledge.PlanKey key(Request request, List<Arguments.Given> given, Ambition ambition) {
+    static Knowledge.PlanKey key(Request request, List<Arguments.Given> given, PlannerOptions options) {
         List<Object> signature = new ArrayList<>(2 * given.size() + 3);
         signature.add(request.keys().wanted());
         signature.add(request.execution().locksSources());
@@ -48,7 +48,7 @@ record Planned(
             signature.add(given.get(i).type());
             signature.add(request.parameters().get(i).signature());
         }
-        return new Knowledge.PlanKey(request.statement().source().text(), signature, ambition);
+        return new Knowledge.PlanKey(request.statement().source().text(), signature, options);
     }
 
     static void noteReuse(Session session, Request request) throws SQLException {
@@ -57,10 +57,10 @@ record Planned(
         }
     }
 
-    static Planned of(Session session, Request request, List<Arguments.Given> given, Ambition ambition)
+    static Planned of(Session session, Request request, List<Arguments.Given> given, PlannerOptions options)
             throws SQLException {
-        Planned cached = cached(session, request, given, ambition);
-        Planned planned = cached != null ? cached : make(session, request, given, ambition);
+        Planned cached = cached(session, request, given, options);
+        Planned planned = cached != null ? cached : make(session, request, given, options);
         if (cached != null) {
             noteReuse(session, request);
         }
@@ -72,14 +72,14 @@ record Planned(
     /** The plan that a run would start with. */
     static Plan preview(Session session, Request request) throws SQLException {
         List<Arguments.Given> given = arguments(session, request);
-        Ambition ambition = Reads.ambition(session, request);
-        Planned cached = cached(session, request, given, ambition);
-        return (cached != null ? cached : make(session, request, given, ambition)).plan();
+        PlannerOptions options = Reads.options(session, request);
+        Planned cached = cached(session, request, given, options);
+        return (cached != null ? cached : make(session, request, given, options)).plan();
     }
 
     private static @Nullable Planned cached(
-            Session session, Request request, List<Arguments.Given> given, Ambition ambition) throws SQLException {
-        for (Object variant : session.knowledge().plans(key(request, given, ambition))) {
+            Session session, Request request, List<Arguments.Given> given, PlannerOptions options) throws SQLException {
+        for (Object variant : session.knowledge().plans(key(request, given, options))) {
             if (variant instanceof Planned cached && Arguments.satisfy(given, cached.assumptions)) {
                 return cached;
             }
@@ -87,7 +87,7 @@ record Planned(
         return null;
     }
 
-    private static Planned make(Session session, Request request, List<Arguments.Given> given, Ambition ambition)
+    private static Planned make(Session session, Request request, List<Arguments.Given> given, PlannerOptions options)
             throws SQLException {
         Arguments arguments = new Arguments(given);
         LiveFacts facts = new LiveFacts(session, request);
@@ -95,11 +95,11 @@ record Planned(
         Description description = rehearse(session, request, planner.rehearsal())
                 .map(seen -> seen.with(planner.provenance(), request.statement().home()))
                 .orElse(null);
-        Plan plan = planner.plan(ambition);
+        Plan plan = planner.plan(options);
         Planned planned = new Planned(
                 plan, plan.prerequisites(), arguments.assumptions(), facts.reliedOn(), facts.styled(), description);
         if (!plan.reshaped() || !planner.labelsShowParameters()) {
-            session.knowledge().remember(key(request, given, ambition), planned);
+            session.knowledge().remember(key(request, given, options), planned);
         }
         return planned;
     }

@@ -10,12 +10,12 @@ import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.KeyFilter;
-import org.fedjdbc.rewrite.plan.Lookup;
-import org.fedjdbc.rewrite.plan.Plan;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.KeyFilter;
+import org.fedjdbc.rewrite.physical.Lookup;
+import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,8 +32,8 @@ final class Reads {
 
     private Reads() {}
 
-    static Ambition ambition(Session session, Request request) throws SQLException {
-        return Ambition.of(
+    static PlannerOptions options(Session session, Request request) throws SQLException {
+        return PlannerOptions.of(
                         session.federation().settings().is(Setting.PUSHDOWN, "on"),
                         request.resultSetType() == ResultSet.TYPE_FORWARD_ONLY && request.maxFieldSize() == 0)
                 .readingDirectly(Clusters.barred(session, request));
@@ -46,12 +46,12 @@ final class Reads {
 
     static Outcome run(Session session, Request request, boolean nested, Observer observer) throws SQLException {
         List<Arguments.Given> arguments = Planned.arguments(session, request);
-        Ambition usual = ambition(session, request);
-        Ambition first = nested && Clusters.areOffered(request)
+        PlannerOptions usual = options(session, request);
+        PlannerOptions first = nested && Clusters.areOffered(request)
                 ? usual.readingDirectly(Clusters.allBarred(request, "it serves another statement"))
                 : usual;
-        return retreating(request, first, ambition -> {
-            Planned planned = Planned.of(session, request, arguments, ambition);
+        return retreating(request, first, options -> {
+            Planned planned = Planned.of(session, request, arguments, options);
             List<Slot> prerequisites = planned.prerequisites();
             Jdbc.Work<Outcome> work = () -> {
                 try (PlanRun run = new PlanRun(session, request, arguments, planned.plan())) {
@@ -107,20 +107,20 @@ final class Reads {
 
     @FunctionalInterface
     interface Attempt<T> {
-        T run(Ambition ambition) throws SQLException;
+        T run(PlannerOptions options) throws SQLException;
     }
 
     /** Each setback gives something up, so this ends. */
-    static <T> T retreating(Request request, Ambition initial, Attempt<T> attempt) throws SQLException {
-        for (Ambition ambition = initial; ; ) {
+    static <T> T retreating(Request request, PlannerOptions initial, Attempt<T> attempt) throws SQLException {
+        for (PlannerOptions options = initial; ; ) {
             try {
-                return attempt.run(ambition);
+                return attempt.run(options);
             } catch (Setback setback) {
-                Ambition humbler = setback.retreatFrom(ambition);
-                if (humbler.equals(ambition)) {
+                PlannerOptions humbler = setback.retreatFrom(options);
+                if (humbler.equals(options)) {
                     throw setback.getCause() instanceof SQLException cause ? cause : setback;
                 }
-                ambition = humbler;
+                options = humbler;
                 request.execution().resume();
             }
         }
@@ -153,12 +153,12 @@ final class Reads {
             // The home typed a rewritten expression otherwise than the original, or one of its tables has changed.
             statement.close();
             List<Arguments.Given> arguments = Planned.arguments(session, request);
-            Ambition usual = ambition(session, request);
+            PlannerOptions usual = options(session, request);
             session.knowledge()
                     .remember(
                             Planned.key(request, arguments, usual),
                             Planned.of(session, request, arguments, usual.withoutReshaping()));
-            throw new Setback(Ambition::withoutReshaping);
+            throw new Setback(PlannerOptions::withoutReshaping);
         }
         return new Outcome.AtHome(
                 statement, rows, description, request.fetchSize() == 0 ? () -> {} : run.handOverCleanup());
@@ -169,7 +169,7 @@ final class Reads {
         try {
             return HomeStatements.execute(statement, session, request.execution());
         } catch (SQLException e) {
-            throw run.isGuarded() && session.home().isGuardFailure(e) ? new Setback(Ambition::withoutLookups) : e;
+            throw run.isGuarded() && session.home().isGuardFailure(e) ? new Setback(PlannerOptions::withoutLookups) : e;
         }
     }
 }

@@ -20,9 +20,9 @@ import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.plan.Destination;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.WritePlan;
+import org.fedjdbc.rewrite.physical.Destination;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 

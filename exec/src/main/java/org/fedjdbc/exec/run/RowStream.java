@@ -10,7 +10,7 @@ import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
 

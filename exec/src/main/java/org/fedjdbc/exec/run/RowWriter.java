@@ -20,7 +20,7 @@ import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
-import org.fedjdbc.rewrite.plan.Destination;
+import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.ZeroDate;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package org.fedjdbc.exec.run;
 
 import java.sql.SQLException;
 import java.util.function.UnaryOperator;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 
@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
 final class Setback extends SQLException {
     private static final long serialVersionUID = 1;
 
-    private final transient UnaryOperator<Ambition> retreat;
+    private final transient UnaryOperator<PlannerOptions> retreat;
 
-    Setback(UnaryOperator<Ambition> retreat) {
+    Setback(UnaryOperator<PlannerOptions> retreat) {
         this(retreat, null);
     }
 
     /** @param cause what to report if there is no humbler plan */
-    Setback(UnaryOperator<Ambition> retreat, @Nullable SQLException cause) {
+    Setback(UnaryOperator<PlannerOptions> retreat, @Nullable SQLException cause) {
         super("The plan does not hold", SqlState.UNSUPPORTED.code(), cause);
         this.retreat = retreat;
     }
 
-    Ambition retreatFrom(Ambition ambition) {
-        return retreat.apply(ambition);
+    PlannerOptions retreatFrom(PlannerOptions options) {
+        return retreat.apply(options);
     }
 }

@@ -19,11 +19,11 @@ import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
-import org.fedjdbc.rewrite.ForeignStatement;
 import org.fedjdbc.rewrite.Planner;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.WritePlan;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.syntax.ExplainCommand;
 import org.fedjdbc.rewrite.syntax.RoutineCall;
 
@@ -138,7 +138,7 @@ public final class Statements {
             Session session, Request request, List<List<Parameter>> entries, long[] counts) throws SQLException {
         Request first = request.with(entries.get(0));
         if (request.statement().verb() != ForeignStatement.Verb.WRITE
-                || Writes.plan(session, first, Planned.arguments(session, first), Reads.ambition(session, first))
+                || Writes.plan(session, first, Planned.arguments(session, first), Reads.options(session, first))
                         instanceof WritePlan.AtHome) {
             return Optional.empty();
         }

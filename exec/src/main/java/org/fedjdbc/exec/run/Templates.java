@@ -3,9 +3,9 @@ package org.fedjdbc.exec.run;
 import java.sql.SQLException;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.plan.Plan;
+import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.syntax.Template;
 
 /** Lets lookups that differ only in a literal key share one plan, as if they had been prepared. */

@@ -28,12 +28,12 @@ import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.Destination;
-import org.fedjdbc.rewrite.plan.Plan;
-import org.fedjdbc.rewrite.plan.WritePlan;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.physical.Destination;
+import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
+import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Source;
@@ -80,13 +80,13 @@ final class Writes implements AutoCloseable {
         this.batch = batch;
     }
 
-    static WritePlan plan(Session session, Request request, List<Arguments.Given> given, Ambition ambition)
+    static WritePlan plan(Session session, Request request, List<Arguments.Given> given, PlannerOptions options)
             throws SQLException {
         // MySQL's drivers report keys only for inserts.
         boolean wantsRows = request.keys().wanted()
                 && (request.statement().write().orElse(null) instanceof Write.Insert
                         || !request.statement().home().has(HomeDialect.Trait.NULL_GENERATES_KEY));
-        Knowledge.PlanKey key = Planned.key(request, given, ambition);
+        Knowledge.PlanKey key = Planned.key(request, given, options);
         for (Object variant : session.knowledge().plans(key)) {
             if (variant instanceof Cached cached && Arguments.satisfy(given, cached.assumptions())) {
                 Planned.noteReuse(session, request);
@@ -97,8 +97,8 @@ final class Writes implements AutoCloseable {
         }
         Arguments arguments = new Arguments(given);
         LiveFacts facts = new LiveFacts(session, request);
-        WritePlanner planner = new WritePlanner(
-                RowAddresses.asKeys(request.statement(), facts), facts, arguments, ambition, wantsRows);
+        WritePlanner planner =
+                new WritePlanner(RowAddresses.asKeys(request.statement(), facts), facts, arguments, options, wantsRows);
         WritePlan plan = planner.plan();
         Planned.rehearse(session, request, planner.rehearsal());
         // There the home rounds values and finds keys by what it knows of the table.
@@ -114,8 +114,8 @@ final class Writes implements AutoCloseable {
     /** Returns an outcome only if the home holds it. Anything else is gathered for {@link #finish}. */
     Optional<Outcome> add(Request entry) throws SQLException {
         List<Arguments.Given> arguments = Planned.arguments(session, entry);
-        return Reads.retreating(entry, Reads.ambition(session, entry), ambition -> {
-            WritePlan plan = plan(session, entry, arguments, ambition);
+        return Reads.retreating(entry, Reads.options(session, entry), options -> {
+            WritePlan plan = plan(session, entry, arguments, options);
             if (plan instanceof WritePlan.Values values) {
                 addValues(values, arguments);
             } else if (plan instanceof WritePlan.Direct direct) {
@@ -279,7 +279,7 @@ final class Writes implements AutoCloseable {
             Optional.ofNullable(stored).ifPresent(session.home().valueCheck(type));
             return stored;
         } catch (Unfit e) {
-            throw new Setback(Ambition::withoutReshaping);
+            throw new Setback(PlannerOptions::withoutReshaping);
         }
     }
 
@@ -349,7 +349,7 @@ final class Writes implements AutoCloseable {
         try {
             return writer.table().store(value, column);
         } catch (RemoteFailure e) {
-            throw new Setback(Ambition::withoutReshaping);
+            throw new Setback(PlannerOptions::withoutReshaping);
         }
     }
 

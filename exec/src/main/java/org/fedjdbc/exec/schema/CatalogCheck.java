@@ -30,7 +30,7 @@ import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.jspecify.annotations.Nullable;
 

@@ -15,7 +15,7 @@ import org.fedjdbc.catalog.Spelling;
 import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;

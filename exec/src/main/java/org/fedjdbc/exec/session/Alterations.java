@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.physical.Fragment;
 
 /**
  * Notices that a table has been altered on its server, and then has all plans and facts forgotten. A look costs a round

@@ -11,7 +11,7 @@ import java.util.concurrent.Future;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a statement, through which a cancel or a timeout reaches every database that is working on it. */

@@ -21,7 +21,7 @@ import org.fedjdbc.exec.schema.Selection;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.rewrite.bind.ForeignNames;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

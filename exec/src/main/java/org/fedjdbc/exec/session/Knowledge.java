@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
 
 /**
  * Plans, and the facts that they rest on, for sessions with the same settings. Everything is bounded, and expires
@@ -28,7 +28,7 @@ public final class Knowledge {
     private static final int BUDGET = 500_000;
 
     /** @param signature the parameters' types */
-    public record PlanKey(String sql, List<Object> signature, Ambition ambition) {}
+    public record PlanKey(String sql, List<Object> signature, PlannerOptions options) {}
 
     /** @param generation that of the imports when the names were looked up */
     private record Analysis(Optional<ForeignStatement> statement, int generation) {}

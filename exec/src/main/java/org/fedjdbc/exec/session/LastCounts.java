@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Refusal;

@@ -13,8 +13,8 @@ import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Remote;
 import org.fedjdbc.exec.vendor.Styles;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.Destination;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 

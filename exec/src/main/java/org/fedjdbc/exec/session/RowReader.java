@@ -11,7 +11,7 @@ import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Unfit;
 import org.fedjdbc.exec.vendor.Database;
 import org.fedjdbc.exec.vendor.Home;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 

@@ -14,7 +14,7 @@ import org.fedjdbc.exec.session.RemoteTransaction.Scope;
 import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.exec.vendor.Written;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.Reference;
 import org.fedjdbc.rewrite.syntax.SqlState;

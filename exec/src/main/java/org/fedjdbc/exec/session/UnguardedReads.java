@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 
 /**
  * Reads that a write drew its rows from, on a server that neither locks them nor keeps a snapshot. A later write to the

@@ -39,7 +39,7 @@ import org.fedjdbc.exec.vendor.RemoteStatement;
 import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.trino.TrinoRemote;
 import org.fedjdbc.rewrite.type.Kind;

@@ -16,7 +16,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.UUID;
-import org.fedjdbc.rewrite.meaning.Arguments;
+import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.Values;

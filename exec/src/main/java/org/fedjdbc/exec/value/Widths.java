@@ -1,7 +1,7 @@
 package org.fedjdbc.exec.value;
 
 import java.util.List;
-import org.fedjdbc.rewrite.plan.Fragment;
+import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.type.SqlType;
 
 /** How much memory rows can take, going by their types alone. */

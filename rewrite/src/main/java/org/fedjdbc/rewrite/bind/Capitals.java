@@ -7,7 +7,7 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.TableMentions;
 import org.fedjdbc.rewrite.syntax.Token;

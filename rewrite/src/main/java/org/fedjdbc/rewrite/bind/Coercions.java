@@ -13,16 +13,16 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.Argument;
-import org.fedjdbc.rewrite.meaning.Scalar.Call;
-import org.fedjdbc.rewrite.meaning.Scalar.Constant;
-import org.fedjdbc.rewrite.meaning.Scalar.Evaluated;
-import org.fedjdbc.rewrite.meaning.Scalar.HomeOnly;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.Argument;
+import org.fedjdbc.rewrite.logical.Scalar.Call;
+import org.fedjdbc.rewrite.logical.Scalar.Constant;
+import org.fedjdbc.rewrite.logical.Scalar.Evaluated;
+import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.Span;
@@ -59,7 +59,7 @@ final class Coercions {
         }
         return constant != null && Values.isPortable(constant.value())
                 ? constant
-                : new HomeOnly("only the home can read this literal", Conduct.STEADY, List.of());
+                : new HomeOnly("only the home can read this literal", Volatility.STABLE, List.of());
     }
 
     private static @Nullable Constant number(String digits) {
@@ -75,7 +75,7 @@ final class Coercions {
     Scalar parameter(int index) {
         SqlType type = binding.arguments().type(index);
         return switch (type.kind()) {
-            case OTHER -> new HomeOnly("only the home can read this parameter", Conduct.STEADY, List.of());
+            case OTHER -> new HomeOnly("only the home can read this parameter", Volatility.STABLE, List.of());
             case NULL -> new Constant(null, type);
             case TEXT -> new Argument(index, type.collated(home.literalCollation()));
             default -> new Argument(index, type);
@@ -109,7 +109,7 @@ final class Coercions {
         }
         return home.has(Trait.NUMERIC_BOOLEANS) && scalar.kind() == Kind.INTEGER
                 ? Call.test(Op.NOT_EQUAL, scalar, new Constant(0L, SqlType.INTEGER))
-                : new HomeOnly("it is not a truth value", Conduct.STEADY, List.of(scalar));
+                : new HomeOnly("it is not a truth value", Volatility.STABLE, List.of(scalar));
     }
 
     /** The expression where a number is wanted. */
@@ -234,7 +234,7 @@ final class Coercions {
     }
 
     private @Nullable Scalar convertAtHome(Scalar original, Sql text, SqlType from, SqlType to) {
-        Scalar unspellable = new HomeOnly("only the home can convert it", Conduct.STEADY, List.of(original));
+        Scalar unspellable = new HomeOnly("only the home can convert it", Volatility.STABLE, List.of(original));
         return home.convertForComparison(text, from, to)
                 .map(converted -> new Evaluated(unspellable, converted, loose(to)))
                 .orElse(null);
@@ -277,7 +277,7 @@ final class Coercions {
                 || (!(scalar instanceof Scalar.ColumnRef || scalar instanceof Scalar.ResultRef)
                         && Trees.isPerRow(scalar)
                         && Trees.freeColumns(scalar).isEmpty()
-                        && Trees.isSteady(scalar));
+                        && Trees.isStable(scalar));
     }
 
     /** The type of something that is one of these, as from CASE or UNION; OTHER if that is not sure. */

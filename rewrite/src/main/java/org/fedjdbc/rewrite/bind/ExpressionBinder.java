@@ -9,15 +9,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.HomeOnly;
-import org.fedjdbc.rewrite.meaning.Scalar.Subquery;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
+import org.fedjdbc.rewrite.logical.Scalar.Subquery;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.type.Kind;
@@ -95,7 +95,7 @@ final class ExpressionBinder {
         } else if (expression instanceof Expression.Cast cast) {
             return functions.cast(bind(cast.operand(), scope), cast.type());
         } else if (expression instanceof Expression.Star star) {
-            return new HomeOnly("a star stays at home", Conduct.UNKNOWN, List.of(names.row(star, scope)));
+            return new HomeOnly("a star stays at home", Volatility.UNKNOWN, List.of(names.row(star, scope)));
         } else if (expression instanceof Expression.Nested nested) {
             Rows rows = queries.bind(nested.query(), scope);
             boolean single = rows.fields().size() == 1 && !binding.isOpenEnded(rows);
@@ -111,7 +111,7 @@ final class ExpressionBinder {
                         ? names.guess(name, scope).map(found -> binding.limits().check(name, found)).stream()
                         : Stream.of(bind(part, scope)))
                 .toList();
-        return new HomeOnly("its syntax is the home's own", Conduct.UNKNOWN, parts);
+        return new HomeOnly("its syntax is the home's own", Volatility.UNKNOWN, parts);
     }
 
     private Scalar operation(Expression.Operation operation, Scope scope) {
@@ -132,13 +132,14 @@ final class ExpressionBinder {
             return operator.equals("= any") ? in : predicates.logic(Op.NOT, List.of(in));
         }
         if (operator.equals("row") || operator.equals("array")) {
-            return new HomeOnly(operator.equals("row") ? Predicates.ROW : Predicates.ARRAY, Conduct.STEADY, operands);
+            return new HomeOnly(
+                    operator.equals("row") ? Predicates.ROW : Predicates.ARRAY, Volatility.STABLE, operands);
         }
         Scalar known = functions.apply(home.commonName(operator), operands);
         // COLLATE changes the meaning of whatever is around it, so it must never be evaluated apart.
         return known != null
                 ? known
-                : homeOnly(operator, operator.equals("collate") ? Conduct.VOLATILE : Conduct.STEADY, operands);
+                : homeOnly(operator, operator.equals("collate") ? Volatility.VOLATILE : Volatility.STABLE, operands);
     }
 
     private Scalar call(Expression.FunctionCall call, Scope scope) {
@@ -185,23 +186,23 @@ final class ExpressionBinder {
                     : aggregates.window(name, arguments, filter, partitionBy, orderBy, over.frame());
             parts.addAll(partitionBy);
             orderBy.forEach(key -> parts.add(key.value()));
-            return window != null ? window : homeOnly(written, Conduct.UNKNOWN, parts);
+            return window != null ? window : homeOnly(written, Volatility.UNKNOWN, parts);
         }
         if (Aggregates.isAggregate(name)) {
             noteIfOuter(parts, scope);
             Scalar aggregate = aggregates.aggregate(name, call.distinct(), arguments, filter);
-            return aggregate != null ? aggregate : homeOnly(written, Conduct.UNKNOWN, parts);
+            return aggregate != null ? aggregate : homeOnly(written, Volatility.UNKNOWN, parts);
         }
         Scalar known = call.distinct() || filter != null ? null : functions.apply(name, arguments);
         if (known != null) {
             return known;
         }
-        Conduct conduct =
-                Functions.isSyntax(name) ? Conduct.STEADY : binding.facts().function(call.name());
-        if (conduct == Conduct.UNKNOWN) {
+        Volatility volatility =
+                Functions.isSyntax(name) ? Volatility.STABLE : binding.facts().function(call.name());
+        if (volatility == Volatility.UNKNOWN) {
             noteIfOuter(parts, scope);
         }
-        return homeOnly(written, conduct, parts);
+        return homeOnly(written, volatility, parts);
     }
 
     /** The home goes by the labels as it last heard of them, and their order does not show in a result. */
@@ -222,8 +223,8 @@ final class ExpressionBinder {
         }
     }
 
-    private static Scalar homeOnly(String name, Conduct conduct, List<Scalar> parts) {
-        return new HomeOnly("only the home can compute " + name + " here", conduct, List.copyOf(parts));
+    private static Scalar homeOnly(String name, Volatility volatility, List<Scalar> parts) {
+        return new HomeOnly("only the home can compute " + name + " here", volatility, List.copyOf(parts));
     }
 
     private List<Scalar> all(List<Expression> written, Scope scope) {

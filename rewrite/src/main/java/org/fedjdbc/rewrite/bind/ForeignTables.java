@@ -16,7 +16,7 @@ import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.Spelling;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.generic.UnknownHome;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.TableMentions;

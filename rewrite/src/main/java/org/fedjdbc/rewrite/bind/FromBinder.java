@@ -14,16 +14,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.AsOf;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Input;
-import org.fedjdbc.rewrite.meaning.Joined;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Relation.Attribute;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.AsOf;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Input;
+import org.fedjdbc.rewrite.logical.Joined;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Relation.Attribute;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Flashback;
@@ -250,7 +250,7 @@ final class FromBinder {
                     new Rows.Field(
                             name,
                             !alike
-                                    ? names.uncertain(Conduct.STEADY, List.of(first, second))
+                                    ? names.uncertain(Volatility.STABLE, List.of(first, second))
                                     : join.type() == From.JoinType.RIGHT ? second : first));
         }
         return join.type() == From.JoinType.RIGHT && home.has(HomeDialect.Trait.JOINS_IN_OUTER_ORDER)

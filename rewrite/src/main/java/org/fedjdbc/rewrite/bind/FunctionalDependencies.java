@@ -14,15 +14,15 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Joined;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Joined;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.From;
 
@@ -127,7 +127,7 @@ final class FunctionalDependencies {
                         .filter(column -> !inner.contains(column.relation()))
                         .map(Scalar.class::cast)
                         .toList();
-                if (join.on().stream().allMatch(condition -> Trees.isSteady(condition.test()))) {
+                if (join.on().stream().allMatch(condition -> Trees.isStable(condition.test()))) {
                     addEqualities(join.on(), inner, outer, optional || isInnerSide(join, block));
                 }
             }

@@ -14,12 +14,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.Call;
-import org.fedjdbc.rewrite.meaning.Scalar.Constant;
-import org.fedjdbc.rewrite.meaning.Scalar.HomeOnly;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.Call;
+import org.fedjdbc.rewrite.logical.Scalar.Constant;
+import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -201,7 +201,7 @@ final class Functions {
         };
         return known != null
                 ? known
-                : new HomeOnly("only the home can cast to " + type, Conduct.STEADY, List.of(operand));
+                : new HomeOnly("only the home can cast to " + type, Volatility.STABLE, List.of(operand));
     }
 
     /** A typed literal no longer adapts to what it meets, as a plain string does. */
@@ -453,7 +453,7 @@ final class Functions {
                 .matcher(amount instanceof Constant constant ? String.valueOf(constant.value()) : "");
         return days.matches()
                 ? new HomeOnly(
-                        DAYS, Conduct.STEADY, List.of(new Constant(Long.valueOf(days.group(1)), SqlType.INTEGER)))
+                        DAYS, Volatility.STABLE, List.of(new Constant(Long.valueOf(days.group(1)), SqlType.INTEGER)))
                 : null;
     }
 }

@@ -7,12 +7,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
-import org.fedjdbc.rewrite.meaning.Scalar.HomeOnly;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;
 import org.fedjdbc.rewrite.syntax.Refusal;
@@ -38,7 +38,7 @@ final class NameResolver {
     Scalar column(Expression.Identifier identifier, Scope scope) {
         Scalar found = find(identifier.parts(), scope, true);
         if (found == null) {
-            return uncertain(Conduct.UNKNOWN, List.of());
+            return uncertain(Volatility.UNKNOWN, List.of());
         }
         return found instanceof ColumnRef column && binding.spanOf(column).isEmpty()
                 ? binding.written(new ColumnRef(column.relation(), column.index(), column.type()), identifier.span())
@@ -64,14 +64,14 @@ final class NameResolver {
         if (relation == null) {
             // Perhaps a field of a composite column.
             Scalar composite = find(name.subList(0, name.size() - 1), scope, false);
-            return composite == null ? null : uncertain(Conduct.STEADY, List.of(composite));
+            return composite == null ? null : uncertain(Volatility.STABLE, List.of(composite));
         }
         List<Scalar> matches = matching(fields(relation), home.fold(last));
         List<Relation> namesakes = name.size() > 2 ? relations(name.get(name.size() - 2), scope) : List.of();
         if (namesakes.size() > 1 || namesakes.stream().anyMatch(other -> !(other.origin() instanceof Relation.Local))) {
             // A foreign table's own schema has been taken out, so this is one that only the home can place.
             return uncertain(
-                    Conduct.UNKNOWN,
+                    Volatility.UNKNOWN,
                     namesakes.stream()
                             .filter(other -> !(other.origin() instanceof Relation.Foreign))
                             .map(this::wholeRow)
@@ -81,7 +81,7 @@ final class NameResolver {
             // PostgreSQL reads t.f as f(t), and MySQL looks further out.
             Scalar outer = scope.outer() == null ? null : find(name, scope.outer(), false);
             return uncertain(
-                    Conduct.STEADY,
+                    Volatility.STABLE,
                     Stream.of(wholeRow(relation), outer)
                             .filter(Objects::nonNull)
                             .toList());
@@ -118,7 +118,7 @@ final class NameResolver {
         }
         candidates.addAll(aliases);
         Stream.ofNullable(outer).forEach(candidates::add);
-        return uncertain(aliases.isEmpty() ? Conduct.STEADY : Conduct.UNKNOWN, candidates);
+        return uncertain(aliases.isEmpty() ? Volatility.STABLE : Volatility.UNKNOWN, candidates);
     }
 
     private void noteMadeUpLabel(boolean possible) {
@@ -158,7 +158,7 @@ final class NameResolver {
                 .map(relation -> InvisibleColumns.leftOut(fields(relation)))
                 .orElseGet(() -> {
                     Scalar composite = column(new Expression.Identifier(star.qualifier(), star.span()), scope);
-                    return List.of(new Rows.Field(null, uncertain(Conduct.UNKNOWN, List.of(composite))));
+                    return List.of(new Rows.Field(null, uncertain(Volatility.UNKNOWN, List.of(composite))));
                 });
     }
 
@@ -174,7 +174,8 @@ final class NameResolver {
     Scalar everything(List<Rows.Field> fields) {
         binding.noteAllColumns(fields);
         noteMadeUpLabel(fields.stream().anyMatch(field -> field.name() == null));
-        return uncertain(Conduct.STEADY, fields.stream().map(Rows.Field::value).toList());
+        return uncertain(
+                Volatility.STABLE, fields.stream().map(Rows.Field::value).toList());
     }
 
     /** The row of a table keeps the table's own names for its fields, while that of a stand-in takes the aliases. */
@@ -220,7 +221,7 @@ final class NameResolver {
                 .toList();
     }
 
-    Scalar uncertain(Conduct conduct, List<Scalar> candidates) {
-        return binding.pin(new HomeOnly("only the home knows what it refers to", conduct, candidates));
+    Scalar uncertain(Volatility volatility, List<Scalar> candidates) {
+        return binding.pin(new HomeOnly("only the home knows what it refers to", volatility, candidates));
     }
 }

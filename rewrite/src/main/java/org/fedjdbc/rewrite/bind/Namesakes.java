@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.QueryBlocks;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.Source;

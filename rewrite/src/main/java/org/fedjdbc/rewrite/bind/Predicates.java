@@ -10,16 +10,16 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.Call;
-import org.fedjdbc.rewrite.meaning.Scalar.Constant;
-import org.fedjdbc.rewrite.meaning.Scalar.HomeOnly;
-import org.fedjdbc.rewrite.meaning.Scalar.Subquery;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.Call;
+import org.fedjdbc.rewrite.logical.Scalar.Constant;
+import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
+import org.fedjdbc.rewrite.logical.Scalar.Subquery;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.Values;
@@ -277,6 +277,6 @@ final class Predicates {
                                 .limit(3)
                                 .collect(joining(" with "))
                         + " in this way");
-        return new HomeOnly(reason, Conduct.STEADY, operands);
+        return new HomeOnly(reason, Volatility.STABLE, operands);
     }
 }

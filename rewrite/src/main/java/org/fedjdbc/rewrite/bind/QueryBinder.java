@@ -11,15 +11,15 @@ import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Rows.Field;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.HomeOnly;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Rows.Field;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;
 import org.fedjdbc.rewrite.syntax.Query;
@@ -113,7 +113,7 @@ public final class QueryBinder {
             List<Scalar> rows = values.rows().stream()
                     .map(row -> expressions.bind(row, scope))
                     .toList();
-            HomeOnly list = new HomeOnly("VALUES stays at home", Conduct.STEADY, rows);
+            HomeOnly list = new HomeOnly("VALUES stays at home", Volatility.STABLE, rows);
             List<List<Scalar>> table = rows.stream()
                     .map(row -> row instanceof HomeOnly tuple && tuple.reason().equals(Predicates.ROW)
                             ? row.parts()
@@ -242,7 +242,7 @@ public final class QueryBinder {
         if (!grouped && !having.isEmpty()) {
             unusual.add(new HomeOnly(
                     "HAVING without grouping stays at home",
-                    Conduct.UNKNOWN,
+                    Volatility.UNKNOWN,
                     having.stream().map(Condition::test).toList()));
         }
         List<Scalar.ColumnRef> dependent = !grouped || select.groupingSets() || !home.has(Trait.GROUPS_BY_KEY)
@@ -297,12 +297,12 @@ public final class QueryBinder {
                 .map(home::fold)
                 .filter(alias -> home.has(Trait.ALIASES_IN_EXPRESSIONS)
                         && NameResolver.matching(scope.columns(), alias).isEmpty())
-                .map(alias -> new Field(alias, names.uncertain(Conduct.UNKNOWN, List.of())))
+                .map(alias -> new Field(alias, names.uncertain(Volatility.UNKNOWN, List.of())))
                 .toList();
     }
 
     private static boolean mayBeSeveral(Query.Item item, Field field) {
-        return item.alias() == null && field.value() instanceof HomeOnly odd && odd.conduct() == Conduct.UNKNOWN;
+        return item.alias() == null && field.value() instanceof HomeOnly odd && odd.volatility() == Volatility.UNKNOWN;
     }
 
     private Field field(Query.Item item, Scalar value) {
@@ -369,7 +369,7 @@ public final class QueryBinder {
     /** Drivers that write parameters into the text turn {@code ORDER BY ?} into a position. */
     private Scalar sortable(Expression key, Scope scope) {
         Scalar bound = expressions.bind(key, scope);
-        return bound.isValue() ? new HomeOnly("it may be a position", Conduct.UNKNOWN, List.of()) : bound;
+        return bound.isValue() ? new HomeOnly("it may be a position", Volatility.UNKNOWN, List.of()) : bound;
     }
 
     private Rows.Ordering ordering(Query query, List<Field> fields, Scope scope) {
@@ -381,7 +381,7 @@ public final class QueryBinder {
         Scalar limit = paging.limit() == null ? null : expressions.bind(paging.limit(), scope);
         Scalar offset = paging.offset() == null ? null : expressions.bind(paging.offset(), scope);
         if (limit != null && paging.withTies()) {
-            limit = new HomeOnly("WITH TIES stays at home", Conduct.STEADY, List.of(limit));
+            limit = new HomeOnly("WITH TIES stays at home", Volatility.STABLE, List.of(limit));
         }
         return new Rows.Ordering(
                 keys, limit, offset, paging.span(), query.locking() == null ? null : lock(query.locking(), scope));
@@ -393,13 +393,13 @@ public final class QueryBinder {
         if (!select.distinctOn().isEmpty()) {
             unusual.add(new HomeOnly(
                     "DISTINCT ON stays at home",
-                    Conduct.UNKNOWN,
+                    Volatility.UNKNOWN,
                     select.distinctOn().stream()
                             .map(key -> output(key, fields).orElseGet(() -> expressions.bind(key, scope)))
                             .toList()));
         }
         if (select.groupingSets()) {
-            unusual.add(new HomeOnly("grouping sets stay at home", Conduct.UNKNOWN, List.of()));
+            unusual.add(new HomeOnly("grouping sets stay at home", Volatility.UNKNOWN, List.of()));
         }
         // A named window is rewritten where it is defined, so its columns count even if nothing uses it.
         select.windows()
@@ -408,8 +408,8 @@ public final class QueryBinder {
                                 window.partitionBy().stream(),
                                 window.orderBy().stream().map(Query.SortItem::expression))
                         .map(key -> binding.pin(expressions.bind(key, scope)))
-                        .forEach(key ->
-                                unusual.add(new HomeOnly("named windows stay at home", Conduct.STEADY, List.of(key)))));
+                        .forEach(key -> unusual.add(
+                                new HomeOnly("named windows stay at home", Volatility.STABLE, List.of(key)))));
         for (Relation relation :
                 from == null ? List.<Relation>of() : from.input().relations()) {
             if (relation.origin() instanceof Relation.Foreign
@@ -417,7 +417,7 @@ public final class QueryBinder {
                     && table.alias() != null
                     && !table.alias().columns().isEmpty()) {
                 unusual.add(new HomeOnly(
-                        "columns are renamed by position", Conduct.STEADY, List.of(names.wholeRow(relation))));
+                        "columns are renamed by position", Volatility.STABLE, List.of(names.wholeRow(relation))));
             }
         }
         return unusual;

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 
 /** The foreign tables that only their servers can describe: those of IMPORT FOREIGN SCHEMA, and those behind links. */
 public interface UndeclaredTables {

@@ -5,14 +5,14 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Input;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Input;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.syntax.Span;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +55,7 @@ final class ZeroDateTests {
                         ? new Condition(
                                 new Scalar.HomeOnly(
                                         "on the server, a zero date would pass for NULL",
-                                        Conduct.STEADY,
+                                        Volatility.STABLE,
                                         List.of(condition.test())),
                                 condition.span())
                         : condition)

@@ -1,7 +1,7 @@
 package org.fedjdbc.rewrite.dialect;
 
 import java.util.function.Predicate;
-import org.fedjdbc.rewrite.meaning.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar;
 
 /** What is known, while a statement is written, of the values that an expression will have. */
 public interface Bounds {

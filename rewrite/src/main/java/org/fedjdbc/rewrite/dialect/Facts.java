@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.SqlType;
 
@@ -50,7 +50,7 @@ public interface Facts extends RemoteFacts {
     Optional<String> labelOf(String item);
 
     /** How a function of the home behaves, at the worst of its overloads. */
-    Conduct function(List<Name> name);
+    Volatility function(List<Name> name);
 
     /** The type of an expression that reads no foreign table. Nothing if the home cannot say. */
     Optional<SqlType> typeOf(Sql expression);

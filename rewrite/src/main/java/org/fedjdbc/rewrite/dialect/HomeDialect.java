@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;

@@ -1,7 +1,7 @@
 package org.fedjdbc.rewrite.dialect;
 
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 
 /** What may be asked about the remote servers. */
 public interface RemoteFacts {

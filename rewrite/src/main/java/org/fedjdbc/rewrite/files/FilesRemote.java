@@ -8,7 +8,7 @@ import org.fedjdbc.rewrite.dialect.FixedPointRemote;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
 import org.fedjdbc.rewrite.dialect.StandardSql;
-import org.fedjdbc.rewrite.meaning.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.Refusal;

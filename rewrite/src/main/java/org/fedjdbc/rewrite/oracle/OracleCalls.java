@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.StandardSql;
-import org.fedjdbc.rewrite.meaning.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;

@@ -7,8 +7,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.Bounds;
 import org.fedjdbc.rewrite.dialect.NotPushable;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Scalar;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;
 

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.fedjdbc.rewrite.dialect.NotPushable;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Scalar;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.sql.Sql;
 
 /** What the remote statement that is being written calls things, at the current point in it. */

@@ -10,18 +10,19 @@ import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect.Ability;
-import org.fedjdbc.rewrite.meaning.AsOf;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Input;
-import org.fedjdbc.rewrite.meaning.Joined;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Rows.Block;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.Aggregate;
-import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.AsOf;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Input;
+import org.fedjdbc.rewrite.logical.Joined;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Rows.Block;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.Aggregate;
+import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.physical.FileScan;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.From;
 import org.fedjdbc.rewrite.type.Collation.Use;
@@ -340,7 +341,7 @@ public final class QueryWriter {
         List<Sql> added = moreConditions.get();
         where.addAll(added);
         Sql source = rest.clause(" WHERE ", " AND ", where).build();
-        source = dialect.holdsFiles() ? Scans.narrow(source, block, added, this, names) : source;
+        source = dialect.holdsFiles() ? FileScans.narrow(source, block, added, this, names) : source;
         Sql.Builder tail = new Sql.Builder()
                 .add(
                         block.grouping() == null
@@ -399,7 +400,7 @@ public final class QueryWriter {
             String name = target.facts().remoteTable(foreign.table()).name();
             String alias = names.declare(relation);
             return (dialect.holdsFiles()
-                            ? Sql.slot(new Scan(foreign.table(), name, alias, List.of(), false))
+                            ? Sql.slot(new FileScan(foreign.table(), name, alias, List.of(), false))
                             : Sql.text(foreign.only() ? dialect.only(name) : name))
                     .then(past == null ? Sql.EMPTY : dialect.asOf(past.scn(), past.moment()))
                     .then(" " + alias);

@@ -9,9 +9,9 @@ import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Scalar;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.type.Kind;
 

@@ -14,10 +14,10 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.ForeignStatement;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.Facts;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.plan.Plan;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.jspecify.annotations.Nullable;
 

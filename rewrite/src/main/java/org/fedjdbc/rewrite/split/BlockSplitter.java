@@ -14,16 +14,16 @@ import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Rows.Block;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.Aggregate;
-import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Rows.Block;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.Aggregate;
+import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.remote.QueryWriter;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;
@@ -157,7 +157,7 @@ final class BlockSplitter {
         }
         if (block.grouping() == null && !joins.pieces.isEmpty()) {
             unsteady()
-                    .filter(odd -> odd.conduct() == Conduct.UNKNOWN)
+                    .filter(odd -> odd.volatility() == Volatility.UNKNOWN)
                     .ifPresent(odd ->
                             splitter.note("Rows are neither grouped nor limited on the server: " + odd.reason() + "."));
         }
@@ -267,14 +267,14 @@ final class BlockSplitter {
     /** Fewer rows must not change what the rest of the block computes. */
     private boolean allowsSummary() {
         return unsteady().isEmpty()
-                && rowUses.stream().allMatch(Trees::isSteady)
+                && rowUses.stream().allMatch(Trees::isStable)
                 && (block.grouping() != null || results.stream().allMatch(Trees::isPerRow));
     }
 
     private Optional<Scalar.HomeOnly> unsteady() {
         return results.stream()
                 .flatMap(result -> Trees.nodes(result).stream())
-                .flatMap(node -> node instanceof Scalar.HomeOnly odd && odd.conduct() != Conduct.STEADY
+                .flatMap(node -> node instanceof Scalar.HomeOnly odd && odd.volatility() != Volatility.STABLE
                         ? Stream.of(odd)
                         : Stream.empty())
                 .findFirst();

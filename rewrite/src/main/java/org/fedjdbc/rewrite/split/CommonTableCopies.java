@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Set;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.plan.Plan;
+import org.fedjdbc.rewrite.logical.Volatility;
+import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.sql.Edits;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -134,6 +134,6 @@ final class CommonTableCopies {
                 source.grammar());
         return own.tokens().stream().noneMatch(token -> token.is(":="))
                 && Reference.in(own).stream()
-                        .noneMatch(name -> name.called() && facts.function(name.name()) == Conduct.VOLATILE);
+                        .noneMatch(name -> name.called() && facts.function(name.name()) == Volatility.VOLATILE);
     }
 }

@@ -2,15 +2,15 @@ package org.fedjdbc.rewrite.split;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.fedjdbc.rewrite.meaning.Input;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.meaning.Trees;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.KeyFilter;
+import org.fedjdbc.rewrite.logical.Input;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.remote.Target;
 
 /** Rough sizes, from the servers' statistics. They steer choices, and never change an answer. */

@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
-import org.fedjdbc.rewrite.meaning.Trees;
-import org.fedjdbc.rewrite.plan.KeyFilter;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Span;
 import org.fedjdbc.rewrite.type.Kind;
@@ -197,7 +197,7 @@ final class JoinKeys {
 
     /** Whether the home gives the same result for its text in a statement of its own. */
     private static boolean isRepeatable(Scalar scalar) {
-        return Trees.isSteady(scalar)
+        return Trees.isStable(scalar)
                 && Trees.relations(scalar).stream().allMatch(relation -> relation.origin() instanceof Relation.Local)
                 && Trees.subqueries(List.of(scalar)).stream()
                         .flatMap(subquery -> Trees.queries(subquery.rows()).stream())

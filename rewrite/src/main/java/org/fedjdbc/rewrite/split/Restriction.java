@@ -6,11 +6,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Input;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Input;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Trees;
 
 /**
  * A condition that rows must pass to matter.

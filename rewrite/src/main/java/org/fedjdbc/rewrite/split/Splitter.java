@@ -23,16 +23,17 @@ import org.fedjdbc.catalog.Server;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
-import org.fedjdbc.rewrite.meaning.Conduct;
-import org.fedjdbc.rewrite.meaning.Input;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.meaning.Trees;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.Lookup;
-import org.fedjdbc.rewrite.plan.Plan;
+import org.fedjdbc.rewrite.logical.Input;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.logical.Volatility;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.Lookup;
+import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.remote.QueryWriter;
 import org.fedjdbc.rewrite.remote.Target;
 import org.fedjdbc.rewrite.sql.Slot;
@@ -48,7 +49,7 @@ public final class Splitter {
 
     private final Binding binding;
     private final HomeText text;
-    private final Ambition ambition;
+    private final PlannerOptions options;
     private final JoinKeys keys;
     private final List<Piece> pieces = new ArrayList<>();
 
@@ -58,22 +59,22 @@ public final class Splitter {
     private final IdentityHashMap<Scalar.Evaluated, Slot> lookups = new IdentityHashMap<>();
     private final Map<Relation, Set<Server>> servers = new HashMap<>();
 
-    public Splitter(Binding binding, HomeText text, Ambition ambition) {
+    public Splitter(Binding binding, HomeText text, PlannerOptions options) {
         this.binding = binding;
         this.text = text.boundBy(binding);
-        this.ambition = binding.isFragile() ? ambition.withoutReshaping() : ambition;
+        this.options = binding.isFragile() ? options.withoutReshaping() : options;
         this.keys = new JoinKeys(binding);
     }
 
     public Plan plan(Rows rows) {
-        Optional<Plan> streamed = ambition.streaming() ? stream(rows) : Optional.empty();
+        Optional<Plan> streamed = options.streaming() ? stream(rows) : Optional.empty();
         if (streamed.isPresent()) {
             return streamed.get();
         }
         split(rows, List.of(), Demand.EVERY_ROW);
         binding.recursiveBodies().forEach(body -> split(body, List.of(), Demand.EVERY_ROW));
         Map<Piece, Fragment> fragments = new LinkedHashMap<>();
-        keys.order(pieces, ambition.lookups())
+        keys.order(pieces, options.lookups())
                 .forEach((piece, flows) -> fragments.put(
                         piece, Fragments.of(List.copyOf(fragments.values()), piece, flows, binding.home())));
         Function<Piece, Fragment> fragmentOf = piece -> requireNonNull(fragments.get(piece));
@@ -193,7 +194,8 @@ public final class Splitter {
                 && Trees.find(block.results(), Scalar.Window.class).isEmpty()
                 && block.results().stream()
                         .flatMap(result -> Trees.nodes(result).stream())
-                        .noneMatch(node -> node instanceof Scalar.HomeOnly odd && odd.conduct() == Conduct.UNKNOWN);
+                        .noneMatch(
+                                node -> node instanceof Scalar.HomeOnly odd && odd.volatility() == Volatility.UNKNOWN);
         Predicate<Scalar> passesThrough = value -> value instanceof Scalar.ColumnRef
                 && (block.grouping() == null || block.grouping().keys().contains(value));
         return inherited.stream()
@@ -277,7 +279,7 @@ public final class Splitter {
                 server,
                 binding.facts(),
                 binding.arguments(),
-                evaluated -> ambition.lookups()
+                evaluated -> options.lookups()
                         ? Optional.of(lookups.computeIfAbsent(evaluated, this::lookup))
                         : Optional.empty());
     }
@@ -309,11 +311,11 @@ public final class Splitter {
     }
 
     boolean mayPush() {
-        return ambition.pushdown();
+        return options.pushdown();
     }
 
     boolean mayReshape() {
-        return ambition.reshaping();
+        return options.reshaping();
     }
 
     Binding binding() {

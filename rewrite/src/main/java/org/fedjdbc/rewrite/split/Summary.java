@@ -7,12 +7,12 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Op;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.Aggregate;
-import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.Aggregate;
+import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -68,7 +68,7 @@ record Summary(List<Scalar> keys, List<Scalar> replaced, List<ColumnRef> kept, b
                 boolean extreme = aggregate.function() == Aggregate.Function.MIN
                         || aggregate.function() == Aggregate.Function.MAX;
                 NotPushable.unless(
-                        (extreme || aggregate.distinct()) && Trees.isSteady(aggregate),
+                        (extreme || aggregate.distinct()) && Trees.isStable(aggregate),
                         "an aggregate needs every row at home");
             } else if (node instanceof ColumnRef || node instanceof Scalar.Subquery) {
                 kept.addAll(piece.usedBy(List.of(node)));

@@ -13,13 +13,13 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Scalar.Aggregate;
-import org.fedjdbc.rewrite.meaning.Scalar.ColumnRef;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.meaning.Trees;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scalar.Aggregate;
+import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -81,7 +81,7 @@ public final class UnionAggregation {
                 || union.operands().size() < 2
                 || relation.name() == null
                 || binding.isPinned(relation)
-                || !block.scalars().stream().allMatch(Trees::isSteady)
+                || !block.scalars().stream().allMatch(Trees::isStable)
                 || !union.operands().stream().allMatch(branch -> isWrappable(branch, union, relation))
                 || !aggregates.stream().allMatch(aggregate -> isAdditive(aggregate, relation))
                 || !keys.stream().allMatch(key -> isKey(key, block))) {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
-import org.fedjdbc.rewrite.plan.Destination;
+import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;
 import org.fedjdbc.rewrite.syntax.Source;

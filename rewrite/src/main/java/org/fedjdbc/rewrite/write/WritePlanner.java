@@ -13,26 +13,26 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fedjdbc.rewrite.ForeignStatement;
 import org.fedjdbc.rewrite.Planner;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.bind.ComparisonLimits;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.QueryBinder;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
-import org.fedjdbc.rewrite.meaning.Arguments;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Table;
-import org.fedjdbc.rewrite.meaning.Trees;
-import org.fedjdbc.rewrite.plan.Destination;
-import org.fedjdbc.rewrite.plan.Fragment;
-import org.fedjdbc.rewrite.plan.Plan;
-import org.fedjdbc.rewrite.plan.WritePlan;
-import org.fedjdbc.rewrite.plan.WritePlan.Scratch;
-import org.fedjdbc.rewrite.split.Ambition;
+import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.physical.Destination;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
+import org.fedjdbc.rewrite.physical.WritePlan;
+import org.fedjdbc.rewrite.physical.WritePlan.Scratch;
 import org.fedjdbc.rewrite.split.HomeText;
 import org.fedjdbc.rewrite.split.Splitter;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -52,7 +52,7 @@ public final class WritePlanner {
     private final Facts facts;
     private final Arguments arguments;
     private final HomeDialect home;
-    private final Ambition ambition;
+    private final PlannerOptions options;
     private final boolean wantsRows;
     private final Map<Mention, Table> mentions;
     private final List<String> notes = new ArrayList<>();
@@ -60,12 +60,12 @@ public final class WritePlanner {
 
     /** @param wantsRows whether the changed rows must come back even without RETURNING, as generated keys */
     public WritePlanner(
-            ForeignStatement statement, Facts facts, Arguments arguments, Ambition ambition, boolean wantsRows) {
+            ForeignStatement statement, Facts facts, Arguments arguments, PlannerOptions options, boolean wantsRows) {
         this.statement = statement;
         this.facts = facts;
         this.arguments = arguments;
         this.home = statement.home();
-        this.ambition = ambition.withoutStreaming();
+        this.options = options.withoutStreaming();
         this.wantsRows = wantsRows;
         this.mentions = new LinkedHashMap<>(statement.mentions());
     }
@@ -80,12 +80,12 @@ public final class WritePlanner {
         if (write instanceof Write.Insert insert) {
             Mention target = mentionAt(insert.table().nameSpan()).orElse(null);
             return target == null
-                    ? atHome(write, insert.resolvesConflicts() ? ambition.withoutLookups() : ambition)
+                    ? atHome(write, insert.resolvesConflicts() ? options.withoutLookups() : options)
                     : insert(insert, target);
         } else if (write instanceof Write.Change change) {
             return change(change);
         }
-        return atHome(write, ambition.withoutReshaping());
+        return atHome(write, options.withoutReshaping());
     }
 
     private Optional<Mention> mentionAt(Span name) {
@@ -106,7 +106,7 @@ public final class WritePlanner {
         return new HomeText(statement.source(), home, mentions).labelled(statement.labels(facts));
     }
 
-    private WritePlan atHome(@Nullable Write write, Ambition allowed) {
+    private WritePlan atHome(@Nullable Write write, PlannerOptions allowed) {
         Binding binding = binding(null);
         Rows rows = write == null ? null : QueryBinder.bind(write.reading(), binding);
         if (rows == null || !binding.isComplete()) {
@@ -130,11 +130,11 @@ public final class WritePlanner {
             Destination destination, Binding binding, Function<DirectWrites, WritePlan> planning) {
         try {
             NotPushable.unless(
-                    ambition.reshaping(), ambition.pushdown() ? "a value needs converting" : "fed.pushdown is off");
+                    options.reshaping(), options.pushdown() ? "a value needs converting" : "fed.pushdown is off");
             return Optional.of(planning.apply(new DirectWrites(
                     destination,
                     binding,
-                    new Splitter(binding, text(), ambition)
+                    new Splitter(binding, text(), options)
                             .target(destination.table().server()))));
         } catch (NotPushable e) {
             notes.add("The write goes through the home: " + e.reason() + ".");
@@ -189,7 +189,7 @@ public final class WritePlanner {
         List<Set<Integer>> inserted = staged.provided(insertion, columns);
         staged.insertInto(insert.resolvesConflicts() ? Scratch.PROPOSED : Scratch.COPY, insert);
         Plan first = noted(
-                new Splitter(binding, staged.text(), insert.resolvesConflicts() ? ambition.withoutLookups() : ambition)
+                new Splitter(binding, staged.text(), insert.resolvesConflicts() ? options.withoutLookups() : options)
                         .plan(rows));
         if (!insert.resolvesConflicts()) {
             return new WritePlan.Staged(
@@ -222,8 +222,8 @@ public final class WritePlanner {
         Binding binding = binding(null);
         Rows.Block block = (Rows.Block) QueryBinder.bind(change.reading(), binding);
         List<Relation> changed = changedRelations(change, block);
-        Ambition allowed =
-                change.lenient() ? ambition.withoutReshaping().withoutLookups() : ambition.withoutReshaping();
+        PlannerOptions allowed =
+                change.lenient() ? options.withoutReshaping().withoutLookups() : options.withoutReshaping();
         if (changed.stream().noneMatch(relation -> relation.origin() instanceof Relation.Foreign)
                 && binding.isComplete()) {
             return new WritePlan.AtHome(new Splitter(binding, text(), allowed).plan(block));
@@ -313,7 +313,7 @@ public final class WritePlanner {
             Relation relation,
             StagedText staged,
             Binding binding,
-            Ambition allowed) {
+            PlannerOptions allowed) {
         Destination destination = staged.destination();
         Map<Integer, Boolean> assigned = staged.assigned(change.setLists());
         Write.Returning returning = change.returning();

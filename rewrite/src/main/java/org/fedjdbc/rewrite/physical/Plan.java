@@ -1,8 +1,8 @@
-package org.fedjdbc.rewrite.plan;
+package org.fedjdbc.rewrite.physical;
 
 import java.util.List;
 import java.util.Set;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;

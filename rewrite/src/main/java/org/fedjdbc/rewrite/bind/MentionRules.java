@@ -1,10 +1,10 @@
-package org.fedjdbc.rewrite;
+package org.fedjdbc.rewrite.bind;
 
 import java.util.Map;
 import java.util.Set;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Flashback;
 import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Keywords;

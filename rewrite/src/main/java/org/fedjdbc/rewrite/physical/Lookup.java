@@ -1,4 +1,4 @@
-package org.fedjdbc.rewrite.plan;
+package org.fedjdbc.rewrite.physical;
 
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,4 +1,4 @@
-package org.fedjdbc.rewrite.meaning;
+package org.fedjdbc.rewrite.logical;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -105,7 +105,7 @@ public sealed interface Scalar {
      *
      * @param reason why, in words for EXPLAIN
      */
-    record HomeOnly(String reason, Conduct conduct, List<Scalar> parts) implements Scalar {
+    record HomeOnly(String reason, Volatility volatility, List<Scalar> parts) implements Scalar {
         @Override
         public SqlType type() {
             return SqlType.OTHER;

@@ -1,4 +1,4 @@
-package org.fedjdbc.rewrite;
+package org.fedjdbc.rewrite.bind;
 
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,12 +14,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.bind.ForeignTables;
-import org.fedjdbc.rewrite.bind.Namesakes;
-import org.fedjdbc.rewrite.bind.UndeclaredTables;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.CommonTables;
 import org.fedjdbc.rewrite.syntax.Grammar;

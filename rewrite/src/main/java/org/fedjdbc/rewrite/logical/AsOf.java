@@ -1,4 +1,4 @@
-package org.fedjdbc.rewrite.meaning;
+package org.fedjdbc.rewrite.logical;
 
 import org.fedjdbc.rewrite.sql.Sql;
 

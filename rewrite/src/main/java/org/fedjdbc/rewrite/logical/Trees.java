@@ -1,4 +1,4 @@
-package org.fedjdbc.rewrite.meaning;
+package org.fedjdbc.rewrite.logical;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -129,16 +129,16 @@ public final class Trees {
     }
 
     /** Whether evaluating it again, or less often, changes nothing. A view might hide a volatile function. */
-    public static boolean isSteady(Scalar scalar) {
+    public static boolean isStable(Scalar scalar) {
         return nodes(scalar).stream()
-                        .noneMatch(node -> node instanceof Scalar.HomeOnly odd && odd.conduct() != Conduct.STEADY)
+                        .noneMatch(node -> node instanceof Scalar.HomeOnly odd && odd.volatility() != Volatility.STABLE)
                 && relations(scalar).stream().noneMatch(relation -> relation.origin() instanceof Relation.Unknown);
     }
 
     /** Whether each row gives one value that depends on no other row. */
     public static boolean isPerRow(Scalar scalar) {
         return !(scalar instanceof Scalar.Aggregate || scalar instanceof Scalar.Window)
-                && !(scalar instanceof Scalar.HomeOnly odd && odd.conduct() == Conduct.UNKNOWN)
+                && !(scalar instanceof Scalar.HomeOnly odd && odd.volatility() == Volatility.UNKNOWN)
                 && scalar.parts().stream().allMatch(Trees::isPerRow);
     }
 

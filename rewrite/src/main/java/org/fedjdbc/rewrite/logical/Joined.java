@@ -1,4 +1,4 @@
-package org.fedjdbc.rewrite.meaning;
+package org.fedjdbc.rewrite.logical;
 
 import java.util.ArrayList;
 import java.util.List;

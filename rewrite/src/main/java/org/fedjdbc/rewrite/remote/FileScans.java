@@ -7,18 +7,19 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fedjdbc.rewrite.meaning.Condition;
-import org.fedjdbc.rewrite.meaning.Relation;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Scalar;
-import org.fedjdbc.rewrite.meaning.Trees;
-import org.fedjdbc.rewrite.plan.KeyFilter;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.physical.FileScan;
+import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.From;
 
-/** Tells the {@link Scan}s of a query what its conditions and limit spare them. */
-final class Scans {
-    private Scans() {}
+/** Tells the {@link FileScan}s of a query what its conditions and limit spare them. */
+final class FileScans {
+    private FileScans() {}
 
     /**
      * @param source the block's FROM and WHERE
@@ -27,7 +28,7 @@ final class Scans {
     static Sql narrow(Sql source, Rows.Block block, List<Sql> added, QueryWriter writer, Names names) {
         boolean stopsEarly =
                 block.ordering().limit() != null && block.ordering().keys().isEmpty() && block.grouping() == null;
-        Map<String, List<Scan.Test>> byAlias = new HashMap<>();
+        Map<String, List<FileScan.Test>> byAlias = new HashMap<>();
         // Rows that an outer join makes up would take the place of those that were ruled out.
         block.relations().stream()
                 .filter(relation -> relation.origin() instanceof Relation.Foreign && !names.isOptional(relation))
@@ -36,12 +37,12 @@ final class Scans {
                         Stream.concat(written(block, relation, writer), keys(added, relation, writer))
                                 .toList()));
         return source.fill(slot -> Sql.slot(
-                slot instanceof Scan scan && byAlias.containsKey(scan.alias())
-                        ? new Scan(scan.table(), scan.name(), scan.alias(), byAlias.get(scan.alias()), stopsEarly)
+                slot instanceof FileScan scan && byAlias.containsKey(scan.alias())
+                        ? new FileScan(scan.table(), scan.name(), scan.alias(), byAlias.get(scan.alias()), stopsEarly)
                         : slot));
     }
 
-    private static Stream<Scan.Test> written(Rows.Block block, Relation relation, QueryWriter writer) {
+    private static Stream<FileScan.Test> written(Rows.Block block, Relation relation, QueryWriter writer) {
         return Stream.concat(
                         block.where().stream(),
                         block.joins().stream()
@@ -49,15 +50,15 @@ final class Scans {
                                 .flatMap(join -> join.on().stream()))
                 .map(Condition::test)
                 .filter(test -> Trees.freeRelations(test).equals(Set.of(relation)))
-                .map(test -> new Scan.Test(
+                .map(test -> new FileScan.Test(
                         Trees.freeColumns(test).stream()
                                 .map(Scalar.ColumnRef::index)
                                 .collect(Collectors.toSet()),
                         writer.condition(test)))
-                .filter(test -> test.condition().slots().stream().noneMatch(Scan.class::isInstance));
+                .filter(test -> test.condition().slots().stream().noneMatch(FileScan.class::isInstance));
     }
 
-    private static Stream<Scan.Test> keys(List<Sql> added, Relation relation, QueryWriter writer) {
+    private static Stream<FileScan.Test> keys(List<Sql> added, Relation relation, QueryWriter writer) {
         return added.stream()
                 .flatMap(condition -> IntStream.range(0, relation.attributes().size())
                         .filter(column -> condition.slots().size() == 1
@@ -65,6 +66,6 @@ final class Scans {
                                 && condition.slots().stream()
                                         .anyMatch(slot -> slot instanceof KeyFilter filter
                                                 && filter.subject().equals(writer.nameOf(relation.column(column)))))
-                        .mapToObj(column -> new Scan.Test(Set.of(column), condition)));
+                        .mapToObj(column -> new FileScan.Test(Set.of(column), condition)));
     }
 }

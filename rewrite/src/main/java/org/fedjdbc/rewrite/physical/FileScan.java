@@ -1,9 +1,9 @@
-package org.fedjdbc.rewrite.remote;
+package org.fedjdbc.rewrite.physical;
 
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 
@@ -13,14 +13,14 @@ import org.fedjdbc.rewrite.sql.Sql;
  * @param tests conditions that the query applies to this table's rows, so that files can be ruled out by them
  * @param stopsEarly whether a limit may end the query before every row is read
  */
-public record Scan(Table table, String name, String alias, List<Test> tests, boolean stopsEarly)
+public record FileScan(Table table, String name, String alias, List<Test> tests, boolean stopsEarly)
         implements Slot.Composite {
     /** @param columns the positions of all the columns that it reads */
     public record Test(Set<Integer> columns, Sql condition) {}
 
     @Override
-    public Scan fill(Function<Slot, Sql> replacement) {
-        return new Scan(
+    public FileScan fill(Function<Slot, Sql> replacement) {
+        return new FileScan(
                 table,
                 name,
                 alias,
@@ -31,8 +31,8 @@ public record Scan(Table table, String name, String alias, List<Test> tests, boo
     }
 
     /** Without the tests that have a slot of this kind. */
-    public Scan without(Class<? extends Slot> kind) {
-        return new Scan(
+    public FileScan without(Class<? extends Slot> kind) {
+        return new FileScan(
                 table,
                 name,
                 alias,

@@ -1,4 +1,4 @@
-package org.fedjdbc.rewrite.plan;
+package org.fedjdbc.rewrite.physical;
 
 import static java.util.stream.Collectors.joining;
 
@@ -16,7 +16,7 @@ import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Refusal;

@@ -1,10 +1,10 @@
-package org.fedjdbc.rewrite.plan;
+package org.fedjdbc.rewrite.physical;
 
 import java.util.List;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.meaning.Rows;
-import org.fedjdbc.rewrite.meaning.Table;
+import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.SqlType;

@@ -1,11 +1,10 @@
-package org.fedjdbc.rewrite.plan;
+package org.fedjdbc.rewrite.physical;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.fedjdbc.rewrite.remote.Scan;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 
@@ -91,7 +90,7 @@ public final class PlanPrinter {
                     if (slot instanceof Fragment fragment) {
                         return "[fragment " + fragment.number() + "]";
 
-                    } else if (slot instanceof Scan scan) {
+                    } else if (slot instanceof FileScan scan) {
                         return scan.name();
                     } else if (slot instanceof Plan.Reopened) {
                         return "";
