@@ -1,29 +1,57 @@
 SELECT id FROM a1 WHERE name = 'Ada';
 | Home: SELECT id FROM [fragment 1] `a1` WHERE name = 'Ada';
-| └─ Fragment 1 on server a
-|      Remote SQL: SELECT t1.id AS c1, t1.name AS c2 FROM a1 t1 WHERE (UPPER(RTRIM((t1.name COLLATE "C")) COLLATE "C") IN (UPPER(RTRIM(CAST(? AS text)) COLLATE "C")) OR (t1.name COLLATE "C") COLLATE "C" ~ '[^ -~]')
+| └─ Project id
+|    └─ Filter name = 'Ada'
+|       └─ Fragment 1 on server a
+|          │  Remote SQL: SELECT t1.id AS c1, t1.name AS c2 FROM a1 t1 WHERE (UPPER(RTRIM((t1.name COLLATE "C")) COLLATE "C") IN (UPPER(RTRIM(CAST(? AS text)) COLLATE "C")) OR (t1.name COLLATE "C") COLLATE "C" ~ '[^ -~]')
+|          └─ Project a1.id, a1.name
+|             └─ Filter roughly_in(name, ?)
+|                └─ Scan a1
 | Not pushed down:
 |   - name = 'Ada' is checked again at home: the server has no equivalent of collation utf8mb4_general_ci; declare the column with a binary one.
 
 SELECT id FROM b1 WHERE name = 'Ada' ORDER BY born LIMIT 2;
 | Result: straight from fragment 1
 | └─ Fragment 1 on server b
-|      Remote SQL: SELECT t1.id AS c1 FROM b1 t1 WHERE (t1.name = ?) ORDER BY t1.born LIMIT 2
+|    │  Remote SQL: SELECT t1.id AS c1 FROM b1 t1 WHERE (t1.name = ?) ORDER BY t1.born LIMIT 2
+|    └─ Project id
+|       └─ Limit 2
+|          └─ Sort by born
+|             └─ Filter name = 'Ada'
+|                └─ Scan b1
 
 SELECT h1.name, sum(a1.n) FROM h1 JOIN a1 ON a1.ref = h1.id GROUP BY h1.name;
 | Home: SELECT h1.name, sum(`a1`.`fed_c2`) FROM h1 JOIN [fragment 1] `a1` ON a1.ref = h1.id GROUP BY h1.name;
-| └─ Fragment 1 on server a
-|      Remote SQL: SELECT t1.ref AS c1, SUM(t1.n) AS c2 FROM a1 t1 WHERE t1.ref IN [keys] GROUP BY t1.ref
-|      Keys, if at most 20000: SELECT `h1`.`id` FROM h1 WHERE (`h1`.`id`) IS NOT NULL
+| └─ Project h1.name, sum(a1.n)
+|    └─ Sort by h1.name
+|       └─ Aggregate by h1.name
+|          └─ Join a1.ref = h1.id
+|             ├─ Scan h1
+|             └─ Fragment 1 on server a
+|                │  Remote SQL: SELECT t1.ref AS c1, SUM(t1.n) AS c2 FROM a1 t1 WHERE t1.ref IN [keys] GROUP BY t1.ref
+|                │  Keys, if at most 20000: SELECT `h1`.`id` FROM h1 WHERE (`h1`.`id`) IS NOT NULL
+|                └─ Project a1.ref, sum(a1.n)
+|                   └─ Aggregate by a1.ref
+|                      └─ Scan a1
 
 SELECT d.f FROM h1 LEFT JOIN (SELECT a1.id, coalesce(b1.flag, 0) AS f FROM a1 JOIN b1 ON b1.id = a1.ref) d ON d.id = h1.id;
 | Home: SELECT d.f FROM h1 LEFT JOIN (SELECT a1.id, coalesce(b1.flag, 0) AS f FROM [fragment 2] `a1` JOIN [fragment 1] `b1` ON b1.id = a1.ref  LIMIT 9223372036854775807) d ON d.id = h1.id;
-| ├─ Fragment 1 on server b
-| │    Remote SQL: SELECT t1.id AS c1, t1.flag AS c2 FROM b1 t1
-| └─ Fragment 2 on server a
-|      Remote SQL: SELECT t1.id AS c1, t1.ref AS c2 FROM a1 t1 WHERE t1.id IN [keys] AND t1.ref IN [keys]
-|      Keys, if at most 16383: SELECT `h1`.`id` FROM h1 WHERE (`h1`.`id`) IS NOT NULL
-|      Keys, if at most 16383: from fragment 1
+| └─ Project d.f
+|    └─ Left join d.id = h1.id
+|       ├─ Scan h1
+|       └─ Subquery d
+|          └─ Project a1.id, coalesce(b1.flag, 0)
+|             └─ Join b1.id = a1.ref
+|                ├─ Fragment 2 on server a
+|                │  │  Remote SQL: SELECT t1.id AS c1, t1.ref AS c2 FROM a1 t1 WHERE t1.id IN [keys] AND t1.ref IN [keys]
+|                │  │  Keys, if at most 16383: SELECT `h1`.`id` FROM h1 WHERE (`h1`.`id`) IS NOT NULL
+|                │  │  Keys, if at most 16383: from fragment 1
+|                │  └─ Project a1.id, a1.ref
+|                │     └─ Scan a1
+|                └─ Fragment 1 on server b
+|                   │  Remote SQL: SELECT t1.id AS c1, t1.flag AS c2 FROM b1 t1
+|                   └─ Project b1.id, b1.flag
+|                      └─ Scan b1
 
 UPDATE b1 JOIN b2 ON b2.id = b1.ref SET b1.n = b2.n;
 | Write: one statement on server b
@@ -32,15 +60,30 @@ UPDATE b1 JOIN b2 ON b2.id = b1.ref SET b1.n = b2.n;
 DELETE FROM a1 ORDER BY n LIMIT 2;
 | Write: the home changes a copy, and the changes go to a1 on server a
 | Home: DELETE FROM [copy] ORDER BY n LIMIT 2;
-| └─ Fragment 1 on server a
-|      Remote SQL: SELECT t1.id AS c1, t1.n AS c2 FROM a1 t1 ORDER BY t1.n NULLS FIRST LIMIT 2 FOR UPDATE
+| └─ Project a1.id
+|    └─ Lock for update
+|       └─ Limit 2
+|          └─ Sort by n
+|             └─ Fragment 1 on server a
+|                │  Remote SQL: SELECT t1.id AS c1, t1.n AS c2 FROM a1 t1 ORDER BY t1.n NULLS FIRST LIMIT 2 FOR UPDATE
+|                └─ Project a1.id, a1.n
+|                   └─ Lock for update
+|                      └─ Limit 2
+|                         └─ Sort by n
+|                            └─ Scan a1
 | Not pushed down:
 |   - The write goes through the home: the home applies ORDER BY and LIMIT.
 
 REPLACE INTO b1 (id, n) VALUES (1, 2);
 | Write: the home changes a copy, and the changes go to b1 on server b
 | Home: INSERT INTO [proposed rows] (id, n) VALUES (1, 2);
+| └─ Project #1
+|    └─ Other clauses: VALUES stays at home
+|       └─ One row
 | Home: REPLACE INTO  [copy] (`id`, `n`) SELECT fed_c0, fed_c2 FROM (SELECT `id` AS fed_c0, `n` AS fed_c2 FROM [proposed rows]) fed_proposed WHERE TRUE
 | └─ Fragment 1 on server b
-|      Remote SQL: SELECT t1.id AS c1, t1.ref AS c2, t1.n AS c3, t1.big AS c4, t1.tiny AS c5, t1.amount AS c6, t1.ratio AS c7, t1.name AS c8, t1.code AS c9, CAST(t1.born AS CHAR) AS c10, CONCAT(t1.seen, 'Z') AS c11, t1.flag AS c12 FROM b1 t1 WHERE (1 = 0 OR t1.id IN [keys]) FOR UPDATE
-|      Keys, if at most 20000: SELECT `id` FROM [proposed rows] WHERE `id` IS NOT NULL
+|    │  Remote SQL: SELECT t1.id AS c1, t1.ref AS c2, t1.n AS c3, t1.big AS c4, t1.tiny AS c5, t1.amount AS c6, t1.ratio AS c7, t1.name AS c8, t1.code AS c9, CAST(t1.born AS CHAR) AS c10, CONCAT(t1.seen, 'Z') AS c11, t1.flag AS c12 FROM b1 t1 WHERE (1 = 0 OR t1.id IN [keys]) FOR UPDATE
+|    │  Keys, if at most 20000: SELECT `id` FROM [proposed rows] WHERE `id` IS NOT NULL
+|    └─ Project id, ref, n, big, tiny, amount, ratio, name, code, born, seen, flag
+|       └─ Lock for update
+|          └─ Scan b1

@@ -2,39 +2,28 @@ package org.fedjdbc.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.rewrite.bind.Binding;
-import org.fedjdbc.rewrite.bind.ComparisonLimits;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
-import org.fedjdbc.rewrite.bind.InvisibleColumns;
 import org.fedjdbc.rewrite.bind.QueryBinder;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.logical.Trees;
-import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.physical.PlannerOptions;
+import org.fedjdbc.rewrite.query.QueryPlanner;
 import org.fedjdbc.rewrite.route.Router;
-import org.fedjdbc.rewrite.split.Fragments;
-import org.fedjdbc.rewrite.split.HomeText;
-import org.fedjdbc.rewrite.split.Splitter;
-import org.fedjdbc.rewrite.split.UnionAggregation;
+import org.fedjdbc.rewrite.splice.HomeText;
 import org.fedjdbc.rewrite.sql.Sql;
-import org.fedjdbc.rewrite.syntax.Refusal;
-import org.fedjdbc.rewrite.syntax.TableMentions.Mention;
-import org.fedjdbc.rewrite.type.Kind;
-import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one statement, for parameters of given types. */
@@ -43,7 +32,7 @@ public final class Planner {
     private final Facts facts;
     private final Arguments arguments;
     private final Binding binding;
-    private final @Nullable Rows rows;
+    private final @Nullable QueryNode query;
 
     public Planner(ForeignStatement statement, Facts facts, Arguments arguments) {
         this.statement = statement;
@@ -54,9 +43,9 @@ public final class Planner {
                 .mentions()
                 .forEach((mention, table) -> byOffset.put(mention.span().start(), table));
         this.binding = new Binding(statement.source(), statement.home(), facts, arguments, byOffset);
-        this.rows = statement
+        this.query = statement
                 .query()
-                .map(query -> QueryBinder.bind(query, binding))
+                .map(written -> QueryBinder.bind(written, binding))
                 .filter(bound -> binding.isComplete())
                 .orElse(null);
     }
@@ -66,17 +55,17 @@ public final class Planner {
      * mistakes, labels and types as it would for tables of its own. Nothing if it is not understood well enough.
      */
     public Optional<Sql> rehearsal() {
-        return statement.query().filter(query -> rows != null).map(query -> {
-            HomeText text = text().boundBy(binding);
-            return isHarmless(requireNonNull(rows))
+        return statement.query().filter(written -> query != null).map(written -> {
+            HomeText text = text();
+            return isHarmless(requireNonNull(query))
                     ? text.finish()
-                    : text.finishWithoutRows(query.outermostPaging().span());
+                    : text.finishWithoutRows(written.outermostPaging().span());
         });
     }
 
     /** Whether to run the rehearsal in full, since that gives truer types and touches nothing but empty tables. */
-    private boolean isHarmless(Rows bound) {
-        Scalar whole = new Scalar.Subquery(Scalar.Subquery.Form.EXISTS, List.of(), bound, SqlType.BOOLEAN);
+    private boolean isHarmless(QueryNode bound) {
+        Scalar whole = Scalar.Subquery.exists(bound);
         return statement.home().has(HomeDialect.Trait.TYPES_FOLLOW_PLAN)
                 && Trees.nodes(whole).stream().noneMatch(Scalar.HomeOnly.class::isInstance)
                 && Trees.relations(bound).stream()
@@ -95,7 +84,7 @@ public final class Planner {
     /** By position in the result, for the columns that are a table's own. */
     public Map<Integer, Provenance> provenance() {
         Map<Integer, Provenance> found = new HashMap<>();
-        if (!(rows instanceof Rows.Block block) || block.from() == null || binding.isOpenEnded(block)) {
+        if (!(query instanceof Project block) || block.openEnded()) {
             return found;
         }
         Set<Relation> optional = statement.home().has(HomeDialect.Trait.TYPES_FOLLOW_PLAN)
@@ -139,62 +128,16 @@ public final class Planner {
                 statement,
                 facts,
                 options.direct(),
-                routed -> (routed == statement ? this : new Planner(routed, facts, arguments)).split(options));
+                routed -> (routed == statement ? this : new Planner(routed, facts, arguments)).planDirectly(options));
     }
 
-    private Plan split(PlannerOptions options) {
-        if (rows == null) {
-            statement.requireOnlyRead();
-            return wholeTables(statement, facts);
-        }
-        Optional<String> regrouped = options.reshaping() && !binding.isFragile()
-                ? UnionAggregation.rewrite(rows, binding)
-                : Optional.empty();
-        Plan plan = regrouped
-                .flatMap(statement::reworded)
-                .map(rewritten -> new Planner(rewritten, facts, arguments))
-                .flatMap(planner -> Optional.ofNullable(planner.rows)
-                        .map(bound -> new Splitter(planner.binding, planner.text(), options).plan(bound)))
-                .orElse(null);
-        return plan != null
-                ? new Plan(plan.home(), plan.fragments(), true, plan.computedKinds(), plan.notes())
-                : new Splitter(binding, text(), options).plan(rows);
-    }
-
-    public static Plan wholeTables(ForeignStatement statement, Facts facts) {
-        HomeText text = new HomeText(statement.source(), statement.home(), statement.mentions())
-                .labelled(statement.labels(facts))
-                .boundBy(new Binding(statement.source(), statement.home(), facts, new Arguments(List.of()), Map.of()));
-        List<Fragment> fragments = new ArrayList<>();
-        for (Map.Entry<Mention, Table> mention : statement.mentions().entrySet()) {
-            if (mention.getKey().flashback() != null) {
-                throw Refusal.unsupported(
-                        "Foreign table \"%s\" cannot be read with AS OF by a statement whose syntax is not understood. Check it for mistakes, or write it more plainly."
-                                .formatted(mention.getValue()));
-            }
-            ComparisonLimits.checkText(mention.getValue(), statement.source(), statement.home());
-            InvisibleColumns.checkText(
-                    mention.getValue(), statement.source(), statement.source().span());
-            Fragment scan = Fragments.scan(
-                    fragments.size() + 1,
-                    new Relation.Foreign(
-                            mention.getValue(), null, mention.getKey().only()),
-                    facts,
-                    statement.home());
-            facts.relyOnDeclaration(mention.getValue());
-            fragments.add(scan);
-            text.standIn(mention.getKey().span(), Sql.slot(scan));
-        }
-        return new Plan(
-                text.finish(),
-                fragments,
-                false,
-                EnumSet.allOf(Kind.class),
-                List.of("Whole tables are fetched, because only the home understands the statement's structure."));
+    private Plan planDirectly(PlannerOptions options) {
+        return query == null
+                ? QueryPlanner.wholeTables(statement, facts)
+                : QueryPlanner.plan(query, binding, text(), options);
     }
 
     private HomeText text() {
-        return new HomeText(statement.source(), statement.home(), statement.mentions())
-                .labelled(statement.labels(facts));
+        return new HomeText(binding, statement.mentions(), statement.labels(facts));
     }
 }

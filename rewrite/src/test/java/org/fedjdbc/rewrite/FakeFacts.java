@@ -90,6 +90,7 @@ public final class FakeFacts implements Facts, UndeclaredTables {
                 key.isEmpty() ? List.of() : List.of(key),
                 !key.isEmpty(),
                 false,
+                false,
                 true,
                 sizes.getOrDefault(table.name(), 1000));
     }

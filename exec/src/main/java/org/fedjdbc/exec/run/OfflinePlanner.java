@@ -71,7 +71,7 @@ public final class OfflinePlanner implements Facts {
         }
     }
 
-    private OfflinePlanner() {}
+    OfflinePlanner() {}
 
     /** @param homeUrl only its scheme counts */
     public static List<String> explain(Settings settings, String homeUrl, String sql) throws SQLException {

@@ -13,10 +13,11 @@ import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.vendor.Dock;
 import org.fedjdbc.exec.vendor.TableShape;
+import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Table;
-import org.fedjdbc.rewrite.split.HomeText;
+import org.fedjdbc.rewrite.splice.HomeText;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Keywords;
@@ -62,7 +63,7 @@ public final class ParameterTypes {
 
     private static String overStandIns(Session session, ForeignStatement statement, Dock dock) throws SQLException {
         HomeDialect home = statement.home();
-        HomeText text = new HomeText(statement.source(), home, statement.mentions());
+        HomeText text = new HomeText(Binding.empty(statement, new OfflinePlanner()), statement.mentions(), Map.of());
         for (Map.Entry<Mention, Table> named : statement.mentions().entrySet()) {
             Mention mention = named.getKey();
             List<Table.Field> fields = named.getValue().fields();

@@ -34,7 +34,7 @@ import org.fedjdbc.exec.vendor.Shipment;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Arguments;
-import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.RowLock;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.physical.Lookup;
@@ -109,7 +109,7 @@ final class PlanRun implements AutoCloseable {
     /** @param shared whether the statement that this one serves reads the same servers again */
     void lookUp(List<Slot> prerequisites, boolean shared) throws SQLException {
         for (Fragment fragment : plan.fragments()) {
-            Rows.Lock lock = fragment.lock();
+            RowLock lock = fragment.lock();
             if (lock != null) {
                 session.remote(fragment.server())
                         .intend(lock.patience() == Query.Wait.NOWAIT ? Need.LOCK_AT_ONCE : Need.LOCK);
@@ -283,15 +283,12 @@ final class PlanRun implements AutoCloseable {
         return new RemoteQuery(bind(sql), fragment.outputs(), need, atOnce ? 0 : fetchSize(fragment), maxRows);
     }
 
-    /** Rows that are few by a key or an aggregate are one. Those that are few by a LIMIT may yet be too wide. */
+    /** Rows that are few by a limit may yet be too wide. */
     private boolean fitsOneReply(Fragment fragment) {
         // The application's own driver would take them all at once too.
         boolean wantedAtOnce = plan.home() == null && request.fetchSize() == 0;
-        if (!fragment.few() || wantedAtOnce || !Widths.mayBeWide(fragment.outputs())) {
-            return fragment.few();
-        }
-        String text = fragment.sql().toString();
-        return !text.contains(" LIMIT ") || text.endsWith(" LIMIT 1");
+        return fragment.size() == Fragment.Size.SINGLE
+                || (fragment.few() && (wantedAtOnce || !Widths.mayBeWide(fragment.outputs())));
     }
 
     private int fetchSize(Fragment fragment) throws SQLException {

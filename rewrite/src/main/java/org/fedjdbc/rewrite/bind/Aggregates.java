@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -14,7 +15,7 @@ import org.fedjdbc.rewrite.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The meanings of aggregate and window functions. */
-final class Aggregates {
+public final class Aggregates {
     private final HomeDialect home;
     private final Coercions coercions;
 
@@ -39,25 +40,43 @@ final class Aggregates {
         }
         Scalar argument =
                 arguments.isEmpty() ? new Scalar.Constant(1L, SqlType.INTEGER) : coercions.number(arguments.get(0));
-        Kind kind = argument.kind();
-        SqlType type = switch (function) {
-            case COUNT -> SqlType.BIGINT;
-            case MIN, MAX ->
-                !kind.hasOrder() || kind == Kind.BOOLEAN
-                        ? SqlType.OTHER
-                        : kind == Kind.TEXT
-                                ? home.computedText(
-                                        argument.type().size(),
-                                        requireNonNull(argument.type().collation()))
-                                : argument.type();
-            // A sum of reals is rounded to single precision at each step.
-            default ->
-                kind.isExactNumber() || kind == Kind.DOUBLE ? home.resultType(name, argument.type()) : SqlType.OTHER;
-        };
+        SqlType type = resultType(function, argument.type(), home);
         // Every aggregate here skips NULL, so FILTER can be said with CASE.
         Scalar filtered =
                 filter == null ? argument : new Scalar.Call(Op.CASE, List.of(filter, argument), argument.type());
         return type.is(Kind.OTHER) ? null : new Aggregate(function, distinct, List.of(filtered), type);
+    }
+
+    /** OTHER where that is not sure. */
+    public static SqlType resultType(Aggregate.Function function, SqlType argument, HomeDialect home) {
+        Kind kind = argument.kind();
+        return switch (function) {
+            case COUNT, AVG_COUNT -> SqlType.BIGINT;
+            case MIN, MAX ->
+                !kind.hasOrder() || kind == Kind.BOOLEAN
+                        ? SqlType.OTHER
+                        : kind == Kind.TEXT
+                                ? home.computedText(argument.size(), requireNonNull(argument.collation()))
+                                : argument;
+            // A sum of reals is rounded to single precision at each step.
+            case SUM, AVG_SUM, AVG ->
+                kind.isExactNumber() || kind == Kind.DOUBLE
+                        ? home.resultType(function == Aggregate.Function.AVG ? "avg" : "sum", argument)
+                        : SqlType.OTHER;
+        };
+    }
+
+    /** The aggregates over parts of a group from which this one can be finished. */
+    public static List<Scalar> partials(Aggregate aggregate, HomeDialect home) {
+        return aggregate.function() != Aggregate.Function.AVG
+                ? List.of(aggregate)
+                : Stream.of(Aggregate.Function.AVG_SUM, Aggregate.Function.AVG_COUNT)
+                        .<Scalar>map(half -> new Aggregate(
+                                half,
+                                aggregate.distinct(),
+                                aggregate.parts(),
+                                resultType(half, aggregate.parts().get(0).type(), home)))
+                        .toList();
     }
 
     @Nullable

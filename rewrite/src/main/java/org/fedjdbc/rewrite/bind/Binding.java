@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,9 +14,12 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Field;
+import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.SourceMap;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.syntax.Expression;
@@ -34,16 +36,16 @@ public final class Binding {
     private final Arguments arguments;
     private final Map<Integer, Table> foreignByOffset;
 
-    private final IdentityHashMap<Scalar, Span> spans = new IdentityHashMap<>();
-    private final IdentityHashMap<Query.Item, List<Rows.Field>> itemFields = new IdentityHashMap<>();
+    private final SourceMap sourceMap;
+    private final IdentityHashMap<Query.Item, List<Field>> itemFields = new IdentityHashMap<>();
     private final Map<Span, String> impliedLabels = new HashMap<>();
     private final Map<Span, String> rewordings = new HashMap<>();
     private final Set<Relation> pinned = new HashSet<>();
     private final Set<Integer> boundOffsets = new HashSet<>();
-    private final Map<Rows, Integer> readers = new HashMap<>();
-    private final Set<Rows> openEnded = new HashSet<>();
-    private final List<Rows> recursiveBodies = new ArrayList<>();
-    private final Map<Rows.Block, List<Scalar.ColumnRef>> dependentKeys = new LinkedHashMap<>();
+    private final Map<QueryNode, Integer> readers = new HashMap<>();
+
+    private final List<QueryNode> recursiveBodies = new ArrayList<>();
+    private final IdentityHashMap<Query.Select, List<Scalar.ColumnRef>> dependentKeys = new IdentityHashMap<>();
     private final ComparisonLimits limits;
     private final Set<Span> ungrouped = new HashSet<>();
     private final Map<Span, String> ungroupedLabels = new HashMap<>();
@@ -56,11 +58,17 @@ public final class Binding {
     public Binding(
             Source source, HomeDialect home, Facts facts, Arguments arguments, Map<Integer, Table> foreignByOffset) {
         this.source = source;
+        this.sourceMap = new SourceMap(source);
         this.home = home;
         this.facts = facts;
         this.arguments = arguments;
         this.foreignByOffset = foreignByOffset;
         this.limits = new ComparisonLimits(source, foreignByOffset.values());
+    }
+
+    /** For a statement that is not bound at all. */
+    public static Binding empty(ForeignStatement statement, Facts facts) {
+        return new Binding(statement.source(), statement.home(), facts, new Arguments(List.of()), Map.of());
     }
 
     public Source source() {
@@ -80,11 +88,15 @@ public final class Binding {
     }
 
     public Optional<Span> spanOf(Scalar scalar) {
-        return Optional.ofNullable(spans.get(scalar));
+        return sourceMap.spanOf(scalar);
+    }
+
+    public SourceMap sourceMap() {
+        return sourceMap;
     }
 
     /** The fields that a select item stands for: one, or those of a star. */
-    public List<Rows.Field> fieldsOf(Query.Item item) {
+    public List<Field> fieldsOf(Query.Item item) {
         return requireNonNull(itemFields.get(item));
     }
 
@@ -103,23 +115,24 @@ public final class Binding {
         return pinned.contains(relation);
     }
 
-    public boolean hasOneReader(Rows commonTable) {
+    public boolean hasOneReader(QueryNode commonTable) {
         return readers.getOrDefault(commonTable, 0) == 1;
     }
 
-    /** Whether the query has more columns than its fields, as from a star over a view. */
-    public boolean isOpenEnded(Rows rows) {
-        return openEnded.contains(rows);
-    }
-
     /** The bodies of WITH RECURSIVE, whose readers are not all known. */
-    public List<Rows> recursiveBodies() {
+    public List<QueryNode> recursiveBodies() {
         return recursiveBodies;
     }
 
     /** Columns that a block may use only because it groups by their foreign table's key, which shipped rows lack. */
-    public Map<Rows.Block, List<Scalar.ColumnRef>> dependentKeys() {
+    public IdentityHashMap<Query.Select, List<Scalar.ColumnRef>> dependentKeys() {
         return dependentKeys;
+    }
+
+    public List<Scalar.ColumnRef> dependentKeys(Project block) {
+        return block.text() instanceof Project.Written written
+                ? dependentKeys.getOrDefault(written.select(), List.of())
+                : List.of();
     }
 
     /** The uses of such columns in blocks that aggregate without GROUP BY. */
@@ -162,11 +175,10 @@ public final class Binding {
     }
 
     <T extends Scalar> T written(T scalar, Span span) {
-        spans.putIfAbsent(scalar, span);
-        return scalar;
+        return sourceMap.put(scalar, span);
     }
 
-    void noteItem(Query.Item item, List<Rows.Field> fields) {
+    void noteItem(Query.Item item, List<Field> fields) {
         itemFields.put(item, fields);
         if (item.expression() instanceof Expression.Star) {
             noteAllColumns(fields);
@@ -201,8 +213,8 @@ public final class Binding {
     }
 
     /** For what would mean something else if the columns of these tables changed. */
-    void noteAllColumns(List<Rows.Field> fields) {
-        Trees.find(fields.stream().map(Rows.Field::value).toList(), Scalar.ColumnRef.class)
+    void noteAllColumns(List<Field> fields) {
+        Trees.find(fields.stream().map(Field::value).toList(), Scalar.ColumnRef.class)
                 .forEach(column -> {
                     if (column.relation().origin() instanceof Relation.Foreign foreign) {
                         facts.relyOnDeclaration(foreign.table());
@@ -210,12 +222,8 @@ public final class Binding {
                 });
     }
 
-    void noteReader(Rows commonTable) {
+    void noteReader(QueryNode commonTable) {
         readers.merge(commonTable, 1, Integer::sum);
-    }
-
-    void noteOpenEnded(Rows rows) {
-        openEnded.add(rows);
     }
 
     void noteFragile() {

@@ -16,9 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.logical.Field;
+import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.SetOperation;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.Query;
@@ -237,13 +240,13 @@ public final class ComparisonLimits {
                         && !isCast(tokens, token.end()));
     }
 
-    void check(Rows.Block block, Query.Select select) {
-        checkEquality(requireNonNull(block.grouping()).keys());
+    void check(Project block, Query.Select select) {
+        checkEquality(block.groupKeys());
         if (select.distinct()) {
             checkDistinct(block);
         }
         if (!select.distinctOn().isEmpty()) {
-            checkEquality(block.unusual().get(0).parts());
+            checkEquality(block.homeClauses().get(0).parts());
         }
         for (Expression.Over window : select.windows().values()) {
             require(window.partitionBy(), Level.EQUALITY);
@@ -251,7 +254,7 @@ public final class ComparisonLimits {
         }
     }
 
-    void checkDistinct(Rows rows) {
+    void checkDistinct(QueryNode rows) {
         of(rows, -1).ifPresent(limit -> limit.require(Level.EQUALITY));
     }
 
@@ -261,13 +264,6 @@ public final class ComparisonLimits {
 
     void checkSorted(Scalar value) {
         of(value).ifPresent(limit -> limit.require(Level.SORTING));
-    }
-
-    /** Gives the fields of a result the limits of the query's own. */
-    void inherit(List<Rows.Field> fields, Rows rows) {
-        for (int i = 0; i < fields.size(); i++) {
-            bound.put(fields.get(i).value(), of(rows, i));
-        }
     }
 
     private void require(List<Expression> operands, Level level) {
@@ -284,7 +280,7 @@ public final class ComparisonLimits {
             limit = value instanceof Scalar.ColumnRef column
                     ? of(column.relation().origin(), column.index())
                     : value instanceof Scalar.Subquery subquery
-                            ? of(subquery.rows(), -1)
+                            ? of(subquery.query(), -1)
                             : strictest(value.parts().stream().map(this::of));
             bound.put(value, limit);
         }
@@ -295,7 +291,7 @@ public final class ComparisonLimits {
         if (origin instanceof Relation.Foreign foreign && index >= 0) {
             return Limit.on(foreign.table(), foreign.table().fields().get(index));
         } else if (origin instanceof Relation.Derived derived && index >= 0) {
-            return of(derived.rows(), index);
+            return of(derived.query(), index);
         }
         return origin instanceof Relation.Unknown unknown
                 ? strictest(unknown.arguments().stream().map(this::of))
@@ -303,18 +299,18 @@ public final class ComparisonLimits {
     }
 
     /** @param index of a field, or -1 for any */
-    private Optional<Limit> of(Rows rows, int index) {
-        if (rows instanceof Rows.SetOperation set) {
+    private Optional<Limit> of(QueryNode rows, int index) {
+        if (rows instanceof SetOperation set) {
             return strictest(set.operands().stream()
                     .map(operand ->
                             of(operand, operand.fields().size() == set.fields().size() ? index : -1)));
         }
         // VALUES has no select list, and keeps its cells apart.
-        Rows.Block block = (Rows.Block) rows;
-        Stream<? extends Scalar> values = block.syntax() == null
-                ? block.unusual().stream()
+        Project block = (Project) rows;
+        Stream<? extends Scalar> values = block.text() == null
+                ? block.homeClauses().stream()
                 : (index < 0 ? rows.fields() : rows.fields().subList(index, index + 1))
-                        .stream().map(Rows.Field::value);
+                        .stream().map(Field::value);
         return strictest(values.map(this::of));
     }
 

@@ -10,9 +10,10 @@ import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
 import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Field;
 import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
 import org.fedjdbc.rewrite.logical.Scalar.Subquery;
@@ -97,8 +98,8 @@ final class ExpressionBinder {
         } else if (expression instanceof Expression.Star star) {
             return new HomeOnly("a star stays at home", Volatility.UNKNOWN, List.of(names.row(star, scope)));
         } else if (expression instanceof Expression.Nested nested) {
-            Rows rows = queries.bind(nested.query(), scope);
-            boolean single = rows.fields().size() == 1 && !binding.isOpenEnded(rows);
+            QueryNode rows = queries.bind(nested.query(), scope);
+            boolean single = rows.fields().size() == 1 && !rows.openEnded();
             return new Subquery(
                     Subquery.Form.SCALAR,
                     List.of(),
@@ -209,7 +210,7 @@ final class ExpressionBinder {
     private void noteEnums(List<Scalar> operands) {
         binding.noteAllColumns(operands.stream()
                 .filter(operand -> operand.kind() == Kind.ENUM)
-                .map(operand -> new Rows.Field(null, operand))
+                .map(operand -> new Field(null, operand))
                 .toList());
     }
 

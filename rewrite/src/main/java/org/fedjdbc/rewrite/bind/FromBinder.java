@@ -11,16 +11,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.AsOf;
 import org.fedjdbc.rewrite.logical.Condition;
-import org.fedjdbc.rewrite.logical.Input;
-import org.fedjdbc.rewrite.logical.Joined;
+import org.fedjdbc.rewrite.logical.Field;
+import org.fedjdbc.rewrite.logical.FromNode;
+import org.fedjdbc.rewrite.logical.Join;
+import org.fedjdbc.rewrite.logical.Lists;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Relation.Attribute;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.logical.Volatility;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Binds FROM clauses. */
 final class FromBinder {
     /** @param columns what bare names and a bare star see */
-    record Visible(Input input, List<Rows.Field> columns) {}
+    record Visible(FromNode input, List<Field> columns) {}
 
     private final Binding binding;
     private final HomeDialect home;
@@ -57,8 +58,8 @@ final class FromBinder {
         for (From item : items.subList(1, items.size())) {
             Visible next = bind(item, outer, beside(all, outer));
             all = new Visible(
-                    new Joined(From.JoinType.INNER, all.input(), next.input(), List.of(), null),
-                    concat(all.columns(), next.columns()));
+                    new Join(From.JoinType.INNER, all.input(), next.input(), List.of(), null),
+                    Lists.concat(all.columns(), next.columns()));
         }
         return all;
     }
@@ -94,7 +95,7 @@ final class FromBinder {
             From.TableFunction function = (From.TableFunction) from;
             relation = unknown(List.of(expressions.bind(function.call(), lateral)), function.alias(), null, from);
         }
-        return new Visible(relation, NameResolver.fields(relation));
+        return new Visible(FromNode.of(relation), NameResolver.fields(relation));
     }
 
     private Relation table(From.Table table, Scope scope) {
@@ -124,7 +125,7 @@ final class FromBinder {
                             table))
                     .orElseGet(() -> unknown(List.of(), table.alias(), name, table));
         }
-        Rows rows = common.rows();
+        QueryNode rows = common.rows();
         if (rows == null || common.recursive()) {
             List<Scalar> body = rows == null
                     ? List.of()
@@ -157,18 +158,18 @@ final class FromBinder {
     }
 
     private Relation derived(
-            Rows rows,
+            QueryNode rows,
             boolean shared,
             List<Name> columns,
             From.@Nullable Alias alias,
             @Nullable Name name,
             From syntax) {
-        boolean complete = !binding.isOpenEnded(rows);
+        boolean complete = !rows.openEnded();
         boolean renamed =
                 !columns.isEmpty() || (alias != null && !alias.columns().isEmpty());
         List<Attribute> attributes =
                 !complete && renamed ? List.of() : rename(Relation.over(rows).attributes(), columns);
-        return relation(new Relation.Derived(rows, shared), attributes, complete, alias, name, syntax);
+        return relation(new Relation.Derived(rows, shared, renamed), attributes, complete, alias, name, syntax);
     }
 
     private Relation unknown(List<Scalar> arguments, From.@Nullable Alias alias, @Nullable Name name, From syntax) {
@@ -197,7 +198,7 @@ final class FromBinder {
     }
 
     private Visible join(From.Join join, Visible left, Visible right, Scope outer, Scope lateral) {
-        List<Rows.Field> columns = concat(left.columns(), right.columns());
+        List<Field> columns = Lists.concat(left.columns(), right.columns());
         List<Condition> on = new ArrayList<>();
         if (join.natural()) {
             InvisibleColumns.checkNaturalJoin(columns);
@@ -207,7 +208,7 @@ final class FromBinder {
             Scalar unknown = names.everything(columns);
             on.add(Condition.implied(unknown));
             columns = columns.stream()
-                    .map(field -> new Rows.Field(field.name(), unknown))
+                    .map(field -> new Field(field.name(), unknown))
                     .toList();
         } else if (join.natural() || !join.using().isEmpty()) {
             columns = joinByName(join, left.columns(), right.columns(), on);
@@ -215,25 +216,25 @@ final class FromBinder {
             Scope visible = home.has(HomeDialect.Trait.IMPLICIT_LATERAL) ? lateral : outer;
             List<Condition> written = expressions.conditions(
                     join.on(),
-                    visible.nest(concat(left.input().relations(), right.input().relations()), columns));
+                    visible.nest(
+                            Lists.concat(left.input().relations(), right.input().relations()), columns));
             ZeroDateTests zeroDates = new ZeroDateTests(binding, null);
             on.addAll(
                     join.type() == From.JoinType.INNER
                             ? zeroDates.inOtherFilter(written)
                             : zeroDates.elsewhere(written));
         }
-        return new Visible(new Joined(join.type(), left.input(), right.input(), on, join), columns);
+        return new Visible(new Join(join.type(), left.input(), right.input(), on, join), columns);
     }
 
-    private List<Rows.Field> joinByName(
-            From.Join join, List<Rows.Field> left, List<Rows.Field> right, List<Condition> on) {
+    private List<Field> joinByName(From.Join join, List<Field> left, List<Field> right, List<Condition> on) {
         List<String> shared = join.natural()
                 ? left.stream()
                         .map(field -> requireNonNull(field.name()))
                         .filter(name -> !NameResolver.matching(right, name).isEmpty())
                         .toList()
                 : join.using().stream().map(home::fold).toList();
-        Map<String, Rows.Field> merged = new LinkedHashMap<>();
+        Map<String, Field> merged = new LinkedHashMap<>();
         for (String name : shared) {
             Scalar first = side(left, name);
             Scalar second = side(right, name);
@@ -247,7 +248,7 @@ final class FromBinder {
                             : first.type().equals(second.type()));
             merged.put(
                     name,
-                    new Rows.Field(
+                    new Field(
                             name,
                             !alike
                                     ? names.uncertain(Volatility.STABLE, List.of(first, second))
@@ -259,32 +260,28 @@ final class FromBinder {
     }
 
     /** The columns of a join by name, in the order in which a star gives them. */
-    private List<Rows.Field> arrange(Map<String, Rows.Field> merged, List<Rows.Field> first, List<Rows.Field> second) {
-        Predicate<Rows.Field> own = field -> !merged.containsKey(field.name());
-        List<Rows.Field> inPlace = first.stream()
+    private List<Field> arrange(Map<String, Field> merged, List<Field> first, List<Field> second) {
+        Predicate<Field> own = field -> !merged.containsKey(field.name());
+        List<Field> inPlace = first.stream()
                 .map(field -> merged.getOrDefault(field.name(), field))
                 .toList();
-        List<Rows.Field> rest = second.stream().filter(own).toList();
+        List<Field> rest = second.stream().filter(own).toList();
         if (home.has(HomeDialect.Trait.JOINS_IN_PLACE) && inPlace.containsAll(merged.values())) {
-            return concat(inPlace, rest);
+            return Lists.concat(inPlace, rest);
         }
-        List<Rows.Field> front = new ArrayList<>(merged.values());
+        List<Field> front = new ArrayList<>(merged.values());
         if (home.has(HomeDialect.Trait.JOINS_IN_OUTER_ORDER)) {
             front.sort(Comparator.comparingInt(inPlace::indexOf));
         }
-        return concat(front, concat(first.stream().filter(own).toList(), rest));
+        return Lists.concat(front, Lists.concat(first.stream().filter(own).toList(), rest));
     }
 
-    private Scalar side(List<Rows.Field> columns, String name) {
+    private Scalar side(List<Field> columns, String name) {
         List<Scalar> matches = NameResolver.matching(columns, name);
         return matches.size() == 1
                 ? matches.get(0)
                 : names.everything(columns.stream()
                         .filter(field -> field.name() == null || name.equals(field.name()))
                         .toList());
-    }
-
-    private static <T> List<T> concat(List<T> first, List<T> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

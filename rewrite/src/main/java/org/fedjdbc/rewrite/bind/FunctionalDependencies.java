@@ -14,11 +14,12 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Condition;
-import org.fedjdbc.rewrite.logical.Joined;
+import org.fedjdbc.rewrite.logical.Join;
 import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
 import org.fedjdbc.rewrite.logical.Table;
@@ -49,7 +50,7 @@ final class FunctionalDependencies {
     private final Set<Scalar> determined = new HashSet<>();
 
     /** @param wanted the columns that will be asked about */
-    FunctionalDependencies(Rows.Block block, List<Scalar> keys, Set<ColumnRef> wanted, Binding binding) {
+    FunctionalDependencies(Project block, List<Scalar> keys, Set<ColumnRef> wanted, Binding binding) {
         this.facts = binding.facts();
         this.home = binding.home();
         add(block, false);
@@ -112,11 +113,11 @@ final class FunctionalDependencies {
     }
 
     /** @param optional whether an outer join may put NULLs in place of the block's rows, and so of its constants */
-    private void add(Rows.Block block, boolean optional) {
+    private void add(Project block, boolean optional) {
         relations.addAll(block.relations());
-        Set<Relation> nullable = block.from() == null ? Set.of() : block.from().optionalRelations();
+        Set<Relation> nullable = block.from().optionalRelations();
         addEqualities(block.where(), block.relations(), List.of(), optional);
-        for (Joined join : block.joins()) {
+        for (Join join : block.joins()) {
             if (join.type() == From.JoinType.INNER) {
                 addEqualities(join.on(), join.relations(), List.of(), optional || isInnerSide(join, block));
             } else if (join.type() != From.JoinType.FULL) {
@@ -148,7 +149,7 @@ final class FunctionalDependencies {
         }
     }
 
-    private static boolean isInnerSide(Joined join, Rows.Block block) {
+    private static boolean isInnerSide(Join join, Project block) {
         return block.joins().stream()
                 .anyMatch(outer -> (outer.type().keepsLeft()
                                 && outer.right().joins().contains(join))
@@ -187,14 +188,14 @@ final class FunctionalDependencies {
 
     private void addDerived(Relation relation, Relation.Derived derived, boolean optional) {
         // The columns of a WITH query's own tables would stand for the rows of each of its readers.
-        if (!(derived.rows() instanceof Rows.Block block)
+        if (!(derived.query() instanceof Project block)
                 || !relation.isComplete()
-                || !block.unusual().isEmpty()
+                || !block.homeClauses().isEmpty()
                 || block.relations().stream().anyMatch(relations::contains)) {
             return;
         }
         add(block, optional);
-        Rows.Grouping grouping = block.grouping();
+        Aggregation grouping = block.find(Aggregation.class).orElse(null);
         // A group whose keys are all NULL cannot be told from the NULLs of an outer join.
         boolean distinguishable = !optional
                 || (grouping != null

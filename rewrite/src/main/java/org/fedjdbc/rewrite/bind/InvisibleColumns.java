@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.logical.Field;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Refusal;
@@ -46,11 +46,11 @@ public final class InvisibleColumns {
                 && foreign.table().hasInvisibleColumns();
     }
 
-    static List<Rows.Field> leftOut(List<Rows.Field> fields) {
+    static List<Field> leftOut(List<Field> fields) {
         return fields.stream().filter(field -> !isInvisible(field)).toList();
     }
 
-    private static boolean isInvisible(Rows.Field field) {
+    private static boolean isInvisible(Field field) {
         return field.value() instanceof Scalar.ColumnRef column
                 && column.index() >= 0
                 && column.relation().origin() instanceof Relation.Foreign foreign
@@ -58,8 +58,8 @@ public final class InvisibleColumns {
     }
 
     /** The home would join the stand-ins on an invisible column that both sides have. */
-    static void checkNaturalJoin(List<Rows.Field> both) {
-        for (Rows.Field field : both) {
+    static void checkNaturalJoin(List<Field> both) {
+        for (Field field : both) {
             if (isInvisible(field)
                     && both.stream()
                             .anyMatch(other -> !other.equals(field)
@@ -88,10 +88,10 @@ public final class InvisibleColumns {
      *
      * @param joinedByName whether USING or NATURAL has merged columns, and put them first
      */
-    static String list(List<Rows.Field> fields, boolean joinedByName, HomeDialect home) {
+    static String list(List<Field> fields, boolean joinedByName, HomeDialect home) {
         List<String> items = new ArrayList<>();
         Relation previous = null;
-        for (Rows.Field field : fields) {
+        for (Field field : fields) {
             Relation relation = field.value() instanceof Scalar.ColumnRef column ? column.relation() : null;
             String prefix =
                     relation == null || relation.name() == null ? "" : home.quote(home.stored(relation.name())) + ".";
@@ -109,7 +109,7 @@ public final class InvisibleColumns {
         return String.join(", ", items);
     }
 
-    private static String label(Rows.Field field) {
+    private static String label(Field field) {
         return field.value() instanceof Scalar.ColumnRef column
                         && column.relation().origin() instanceof Relation.Foreign foreign
                 ? foreign.table().fields().get(column.index()).name()

@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.logical.Field;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
 import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
@@ -146,7 +146,7 @@ final class NameResolver {
     }
 
     /** The fields that a star stands for. A relation's unknown columns make one field without a name. */
-    List<Rows.Field> star(Expression.Star star, Scope scope) {
+    List<Field> star(Expression.Star star, Scope scope) {
         if (star.qualifier().isEmpty()) {
             return InvisibleColumns.leftOut(scope.columns());
         }
@@ -158,7 +158,7 @@ final class NameResolver {
                 .map(relation -> InvisibleColumns.leftOut(fields(relation)))
                 .orElseGet(() -> {
                     Scalar composite = column(new Expression.Identifier(star.qualifier(), star.span()), scope);
-                    return List.of(new Rows.Field(null, uncertain(Volatility.UNKNOWN, List.of(composite))));
+                    return List.of(new Field(null, uncertain(Volatility.UNKNOWN, List.of(composite))));
                 });
     }
 
@@ -171,11 +171,10 @@ final class NameResolver {
                 .orElseGet(() -> everything(star(star, scope)));
     }
 
-    Scalar everything(List<Rows.Field> fields) {
+    Scalar everything(List<Field> fields) {
         binding.noteAllColumns(fields);
         noteMadeUpLabel(fields.stream().anyMatch(field -> field.name() == null));
-        return uncertain(
-                Volatility.STABLE, fields.stream().map(Rows.Field::value).toList());
+        return uncertain(Volatility.STABLE, fields.stream().map(Field::value).toList());
     }
 
     /** The row of a table keeps the table's own names for its fields, while that of a stand-in takes the aliases. */
@@ -197,27 +196,24 @@ final class NameResolver {
                 : everything(fields(relation));
     }
 
-    static List<Rows.Field> fields(Relation relation) {
-        List<Rows.Field> fields = new ArrayList<>();
-        for (int i = 0; i < relation.attributes().size(); i++) {
-            fields.add(new Rows.Field(relation.attributes().get(i).name(), relation.column(i)));
-        }
+    static List<Field> fields(Relation relation) {
+        List<Field> fields = new ArrayList<>(relation.fields());
         if (!relation.isComplete()) {
-            fields.add(new Rows.Field(null, new ColumnRef(relation, UNKNOWN_COLUMN, SqlType.OTHER)));
+            fields.add(new Field(null, new ColumnRef(relation, UNKNOWN_COLUMN, SqlType.OTHER)));
         }
         return fields;
     }
 
-    static boolean isUnknownColumns(Rows.Field field) {
+    static boolean isUnknownColumns(Field field) {
         return field.name() == null
                 && (field.value() instanceof HomeOnly
                         || (field.value() instanceof ColumnRef column && column.index() == UNKNOWN_COLUMN));
     }
 
-    static List<Scalar> matching(List<Rows.Field> fields, String name) {
+    static List<Scalar> matching(List<Field> fields, String name) {
         return fields.stream()
                 .filter(field -> name.equals(field.name()))
-                .map(Rows.Field::value)
+                .map(Field::value)
                 .toList();
     }
 

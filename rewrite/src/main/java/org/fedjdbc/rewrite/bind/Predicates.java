@@ -10,9 +10,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
+import org.fedjdbc.rewrite.logical.Field;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.Call;
 import org.fedjdbc.rewrite.logical.Scalar.Constant;
@@ -201,9 +201,13 @@ final class Predicates {
 
     Scalar inQuery(Scalar subject, Subquery set) {
         List<Scalar> wanted = isRow(subject) ? subject.parts() : List.of(subject);
-        List<Rows.Field> fields = set.rows().fields();
+        List<Field> fields = set.query().fields();
         List<Scalar> converted = new ArrayList<>();
-        for (int i = 0; i < wanted.size() && wanted.size() == fields.size() && !binding.isOpenEnded(set.rows()); i++) {
+        for (int i = 0;
+                i < wanted.size()
+                        && wanted.size() == fields.size()
+                        && !set.query().openEnded();
+                i++) {
             Scalar field = new Scalar.ResultRef(i, fields.get(i).value().type());
             coercions
                     .comparable(List.of(wanted.get(i), field))
@@ -211,7 +215,7 @@ final class Predicates {
                     .ifPresent(pair -> converted.add(pair.get(0)));
         }
         return converted.size() == wanted.size()
-                ? new Subquery(Subquery.Form.IN, converted, set.rows(), SqlType.BOOLEAN)
+                ? new Subquery(Subquery.Form.IN, converted, set.query(), SqlType.BOOLEAN)
                 : incomparable(List.of(subject, set));
     }
 

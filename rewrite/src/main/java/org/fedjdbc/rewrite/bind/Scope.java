@@ -4,8 +4,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.rewrite.logical.Field;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.jspecify.annotations.Nullable;
 
@@ -18,22 +19,22 @@ import org.jspecify.annotations.Nullable;
 record Scope(
         @Nullable Scope outer,
         List<Relation> relations,
-        List<Rows.Field> columns,
-        List<Rows.Field> aliases,
+        List<Field> columns,
+        List<Field> aliases,
         Map<String, Expression.Over> windows,
         Map<String, CommonTable> commonTables) {
 
     static final Scope EMPTY = new Scope(null, List.of(), List.of(), List.of(), Map.of(), Map.of());
 
     /** @param rows null inside its own recursive definition */
-    record CommonTable(@Nullable Rows rows, List<Name> columns, boolean recursive) {}
+    record CommonTable(@Nullable QueryNode rows, List<Name> columns, boolean recursive) {}
 
     /** A scope inside this one. */
-    Scope nest(List<Relation> inner, List<Rows.Field> innerColumns) {
+    Scope nest(List<Relation> inner, List<Field> innerColumns) {
         return new Scope(this, inner, innerColumns, List.of(), Map.of(), commonTables);
     }
 
-    Scope withAliases(List<Rows.Field> fields) {
+    Scope withAliases(List<Field> fields) {
         return new Scope(outer, relations, columns, fields, windows, commonTables);
     }
 

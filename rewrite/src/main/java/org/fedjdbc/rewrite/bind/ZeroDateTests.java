@@ -5,11 +5,13 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
+import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Condition;
-import org.fedjdbc.rewrite.logical.Input;
+import org.fedjdbc.rewrite.logical.Distinct;
+import org.fedjdbc.rewrite.logical.FromNode;
 import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.logical.Volatility;
@@ -27,9 +29,9 @@ final class ZeroDateTests {
     private final Binding binding;
     private final boolean pass;
     private final boolean widely;
-    private final @Nullable Input from;
+    private final @Nullable FromNode from;
 
-    ZeroDateTests(Binding binding, @Nullable Input from) {
+    ZeroDateTests(Binding binding, @Nullable FromNode from) {
         this.binding = binding;
         this.pass = binding.home().has(Trait.ZERO_DATES_PASS_FOR_NULL);
         this.widely = binding.home().has(Trait.ZERO_DATES_PASS_WIDELY);
@@ -96,17 +98,15 @@ final class ZeroDateTests {
         return node instanceof Scalar.Call call && call.op() == Op.IS_NULL && isRequiredDate(call.part(0), from);
     }
 
-    private boolean isRequiredDate(Scalar value, @Nullable Input input) {
+    private boolean isRequiredDate(Scalar value, @Nullable FromNode input) {
         if (!(value instanceof Scalar.ColumnRef column) || !column.kind().isCalendar()) {
             return false;
         }
         if (column.relation().origin() instanceof Relation.Derived derived
-                && derived.rows() instanceof Rows.Block block) {
+                && derived.query() instanceof Project block) {
             Set<Relation> optional = input == null ? Set.of() : input.optionalRelations();
             // Under an outer join, MariaDB finds them only in a subquery that it merges, and MySQL only in another.
-            boolean merged = block.grouping() == null
-                    && !block.distinct()
-                    && !block.ordering().isPaged();
+            boolean merged = !block.has(Aggregation.class) && !block.has(Distinct.class) && !block.isPaged();
             return (merged == widely || !optional.contains(column.relation()))
                     && isRequiredDate(block.fields().get(column.index()).value(), block.from());
         }

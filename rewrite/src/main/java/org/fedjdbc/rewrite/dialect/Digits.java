@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.SetOperation;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;
@@ -62,7 +63,7 @@ public record Digits(int whole, int scale) {
             return GIVEN;
         } else if (value instanceof Scalar.ColumnRef column) {
             if (column.relation().origin() instanceof Relation.Derived derived) {
-                return of(derived.rows(), column.index(), has);
+                return of(derived.query(), column.index(), has);
             }
             SqlType type = column.relation().attributes().get(column.index()).type();
             NotPushable.unless(
@@ -70,7 +71,7 @@ public record Digits(int whole, int scale) {
                     "a decimal of more than 38 digits, or of any number of them; declare its digits");
             return new Digits(type.wholeDigits(), type.scale());
         } else if (value instanceof Scalar.Subquery subquery) {
-            return of(subquery.rows(), 0, has);
+            return of(subquery.query(), 0, has);
         } else if (value instanceof Scalar.Aggregate aggregate
                 && !aggregate.parts().isEmpty()) {
             return of(aggregate.parts().get(0), has)
@@ -83,8 +84,8 @@ public record Digits(int whole, int scale) {
         throw new NotPushable(value instanceof Scalar.HomeOnly odd ? odd.reason() : "its digits are not known");
     }
 
-    private static Digits of(Rows rows, int field, BiPredicate<Scalar, Predicate<Object>> has) {
-        return rows instanceof Rows.SetOperation set
+    private static Digits of(QueryNode rows, int field, BiPredicate<Scalar, Predicate<Object>> has) {
+        return rows instanceof SetOperation set
                 ? set.operands().stream()
                         .map(operand -> of(operand, field, has))
                         .reduce(Digits::or)

@@ -1,5 +1,6 @@
 package org.fedjdbc.rewrite.logical;
 
+import java.util.List;
 import org.fedjdbc.rewrite.syntax.Span;
 import org.jspecify.annotations.Nullable;
 
@@ -11,5 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record Condition(Scalar test, @Nullable Span span) {
     public static Condition implied(Scalar test) {
         return new Condition(test, null);
+    }
+
+    public static List<Scalar> tests(List<Condition> conditions) {
+        return conditions.stream().map(Condition::test).toList();
     }
 }

@@ -3,13 +3,18 @@ package org.fedjdbc.rewrite.logical;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.syntax.From;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
-/** One table, subquery or function in a FROM clause. Each mention is its own object. */
-public final class Relation implements Input {
+/**
+ * One table, subquery or function in a FROM clause. Each mention is its own object, so that a relation and a position in
+ * it are the id of a column. No rewrite changes a relation: its origin says what its columns were bound to mean.
+ */
+public final class Relation {
     /** @param name folded by the home; null if the home makes one up */
     public record Attribute(@Nullable String name, SqlType type) {}
 
@@ -21,8 +26,11 @@ public final class Relation implements Input {
     /** A plain table of the home. */
     public record Local() implements Origin {}
 
-    /** @param shared whether it is a common table, which is written elsewhere and may have other readers */
-    public record Derived(Rows rows, boolean shared) implements Origin {}
+    /**
+     * @param shared whether it is a WITH query, which is written elsewhere and may have other readers
+     * @param renamed whether a list gives its columns other names, by position
+     */
+    public record Derived(QueryNode query, boolean shared, boolean renamed) implements Origin {}
 
     /** A view, function or recursive query: how its rows come about is not known. */
     public record Unknown(List<Scalar> arguments) implements Origin {}
@@ -42,11 +50,15 @@ public final class Relation implements Input {
         this.syntax = syntax;
     }
 
-    public static Relation over(Rows rows) {
-        List<Attribute> attributes = rows.fields().stream()
+    public static Relation over(QueryNode query) {
+        return over(query, null);
+    }
+
+    public static Relation over(QueryNode query, @Nullable Name name) {
+        List<Attribute> attributes = query.fields().stream()
                 .map(field -> new Attribute(field.name(), field.value().type()))
                 .toList();
-        return new Relation(new Derived(rows, false), attributes, true, null, null);
+        return new Relation(new Derived(query, false, false), attributes, !query.openEnded(), name, null);
     }
 
     public Origin origin() {
@@ -76,9 +88,21 @@ public final class Relation implements Input {
         return new Scalar.ColumnRef(this, index, attributes.get(index).type());
     }
 
-    @Override
-    public List<Relation> relations() {
-        return List.of(this);
+    public List<Scalar> columns() {
+        return IntStream.range(0, attributes.size())
+                .<Scalar>mapToObj(this::column)
+                .toList();
+    }
+
+    public List<Field> fields() {
+        return IntStream.range(0, attributes.size())
+                .mapToObj(i -> new Field(attributes.get(i).name(), column(i)))
+                .toList();
+    }
+
+    /** Its table, if that is a foreign one. */
+    public Optional<Table> foreignTable() {
+        return origin instanceof Foreign foreign ? Optional.of(foreign.table()) : Optional.empty();
     }
 
     @Override

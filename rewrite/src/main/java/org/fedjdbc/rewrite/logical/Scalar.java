@@ -25,9 +25,15 @@ public sealed interface Scalar {
         return this instanceof Constant || this instanceof Argument || this instanceof Evaluated;
     }
 
-    record ColumnRef(Relation relation, int index, SqlType type) implements Scalar {}
+    /** @param type may differ from the column's own, as when it is compared under another collation */
+    record ColumnRef(Relation relation, int index, SqlType type) implements Scalar {
+        /** Whether both have the same id. */
+        public boolean isSameColumn(Scalar other) {
+            return other instanceof ColumnRef column && column.relation == relation && column.index == index;
+        }
+    }
 
-    /** A column of a set operation's result, in its ORDER BY. */
+    /** A column of a query's result, by its position. */
     record ResultRef(int index, SqlType type) implements Scalar {}
 
     record Constant(@Nullable Object value, SqlType type) implements Scalar {}
@@ -67,7 +73,12 @@ public sealed interface Scalar {
             /** Never sent, because every database rounds it in its own way. Its two halves are. */
             AVG,
             AVG_SUM,
-            AVG_COUNT
+            AVG_COUNT;
+
+            /** The function that is called for it. */
+            public Function spelled() {
+                return this == AVG_SUM ? SUM : this == AVG_COUNT ? COUNT : this;
+            }
         }
     }
 
@@ -92,7 +103,11 @@ public sealed interface Scalar {
     }
 
     /** @param parts for IN, the values that are looked for */
-    record Subquery(Form form, List<Scalar> parts, Rows rows, SqlType type) implements Scalar {
+    record Subquery(Form form, List<Scalar> parts, QueryNode query, SqlType type) implements Scalar {
+        public static Subquery exists(QueryNode query) {
+            return new Subquery(Form.EXISTS, List.of(), query, SqlType.BOOLEAN);
+        }
+
         public enum Form {
             SCALAR,
             EXISTS,

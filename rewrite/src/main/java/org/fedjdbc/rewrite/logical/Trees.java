@@ -6,13 +6,14 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.type.Kind;
-import org.fedjdbc.rewrite.type.SqlType;
 
 /** Questions about whole trees of expressions and queries. */
 public final class Trees {
@@ -32,29 +33,28 @@ public final class Trees {
     }
 
     /** Every query that {@code rows} is made of, itself included, each once. */
-    public static Set<Rows> queries(Rows rows) {
-        Set<Rows> found = new LinkedHashSet<>();
+    public static Set<QueryNode> queries(QueryNode rows) {
+        Set<QueryNode> found = new LinkedHashSet<>();
         collect(rows, found);
         return found;
     }
 
-    private static void collect(Rows rows, Set<Rows> found) {
+    private static void collect(QueryNode rows, Set<QueryNode> found) {
         if (found.add(rows)) {
             inputs(rows).forEach(input -> collect(input, found));
-            subqueries(rows.scalars()).forEach(subquery -> collect(subquery.rows(), found));
+            subqueries(rows.scalars()).forEach(subquery -> collect(subquery.query(), found));
         }
     }
 
     /** The operands of a set operation, or the derived tables of a block. */
-    private static List<Rows> inputs(Rows rows) {
-        if (rows instanceof Rows.Block block) {
-            return block.relations().stream()
-                    .flatMap(relation -> relation.origin() instanceof Relation.Derived derived
-                            ? Stream.of(derived.rows())
-                            : Stream.empty())
-                    .toList();
-        }
-        return ((Rows.SetOperation) rows).operands();
+    private static List<QueryNode> inputs(QueryNode query) {
+        return query instanceof Project select
+                ? select.relations().stream()
+                        .flatMap(relation -> relation.origin() instanceof Relation.Derived derived
+                                ? Stream.of(derived.query())
+                                : Stream.empty())
+                        .toList()
+                : ((SetOperation) query).operands();
     }
 
     public static List<Scalar.Subquery> subqueries(Collection<? extends Scalar> roots) {
@@ -64,16 +64,16 @@ public final class Trees {
     }
 
     /** Every relation that {@code rows} reads, at any depth. */
-    public static List<Relation> relations(Rows rows) {
+    public static List<Relation> relations(QueryNode rows) {
         return queries(rows).stream()
-                .flatMap(query -> query instanceof Rows.Block block ? block.relations().stream() : Stream.empty())
+                .flatMap(query -> query instanceof Project block ? block.relations().stream() : Stream.empty())
                 .toList();
     }
 
     /** Every relation that the expression's subqueries read. */
     public static List<Relation> relations(Scalar scalar) {
         return subqueries(List.of(scalar)).stream()
-                .flatMap(subquery -> relations(subquery.rows()).stream())
+                .flatMap(subquery -> relations(subquery.query()).stream())
                 .toList();
     }
 
@@ -82,7 +82,7 @@ public final class Trees {
         List<Scalar> nodes = new ArrayList<>();
         walk(scalar, nodes::add);
         for (Scalar.Subquery subquery : subqueries(List.of(scalar))) {
-            queries(subquery.rows()).forEach(query -> query.scalars().forEach(root -> walk(root, nodes::add)));
+            queries(subquery.query()).forEach(query -> query.scalars().forEach(root -> walk(root, nodes::add)));
         }
         return nodes;
     }
@@ -97,29 +97,86 @@ public final class Trees {
                 .toList();
     }
 
-    public static boolean isCorrelated(Rows rows) {
-        return !freeColumns(new Scalar.Subquery(Scalar.Subquery.Form.EXISTS, List.of(), rows, SqlType.BOOLEAN))
-                .isEmpty();
+    public static boolean isCorrelated(QueryNode query) {
+        return !freeColumns(Scalar.Subquery.exists(query)).isEmpty();
+    }
+
+    /** The foreign tables that a query reads, at any depth, each once. */
+    public static List<Table> foreignTables(QueryNode query) {
+        return relations(query).stream()
+                .flatMap(relation -> relation.foreignTable().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** How often a server may scan a table for this query. It may be made to write a value twice, to check it. */
+    public static long readings(QueryNode query, Table table) {
+        long own = query instanceof Project select
+                ? select.relations().stream()
+                        .filter(relation -> relation.foreignTable().equals(Optional.of(table)))
+                        .count()
+                : 0;
+        return own
+                + inputs(query).stream()
+                        .mapToLong(input -> readings(input, table))
+                        .sum()
+                + subqueries(query.scalars()).stream()
+                        .mapToLong(subquery -> readings(subquery.query(), table)
+                                * (subquery.form() == Scalar.Subquery.Form.SCALAR ? 2 : 1))
+                        .sum();
+    }
+
+    /** A column is found whatever type it has been given. */
+    public static OptionalInt positionOf(Scalar value, List<Scalar> values) {
+        Predicate<Scalar> same = value instanceof Scalar.ColumnRef column ? column::isSameColumn : value::equals;
+        return IntStream.range(0, values.size())
+                .filter(i -> same.test(values.get(i)))
+                .findFirst();
+    }
+
+    /** The first part of these, in their subqueries too, that is not stable. */
+    public static Optional<Scalar.HomeOnly> findUnstable(List<Scalar> scalars) {
+        return scalars.stream()
+                .flatMap(scalar -> nodes(scalar).stream())
+                .flatMap(node -> node instanceof Scalar.HomeOnly odd && odd.volatility() != Volatility.STABLE
+                        ? Stream.of(odd)
+                        : Stream.empty())
+                .findFirst();
     }
 
     /** Whether it only filters one table, to see if there is a row or to aggregate them all, and is correlated nowhere else. */
     public static boolean isPlainSearch(Scalar.Subquery subquery) {
-        if (!(subquery.rows() instanceof Rows.Block block
-                        && block.from() instanceof Relation table
-                        && table.origin() instanceof Relation.Foreign)
-                || !block.ordering().isEmpty()
-                || block.distinct()
-                || !subqueries(block.scalars()).isEmpty()
-                || !block.results().stream().allMatch(result -> Set.of(table).containsAll(freeRelations(result)))) {
+        if (!(subquery.query() instanceof Project select
+                        && select.from() instanceof Scan scan
+                        && scan.relation().origin() instanceof Relation.Foreign)
+                || select.isOrdered()
+                || select.has(Distinct.class)
+                || !subqueries(select.scalars()).isEmpty()
+                || !select.results().stream()
+                        .allMatch(result -> scan.relations().containsAll(freeRelations(result)))) {
             return false;
         }
         return subquery.form() == Scalar.Subquery.Form.EXISTS
-                ? block.grouping() == null && block.results().stream().allMatch(Trees::isPerRow)
+                ? !select.has(Aggregation.class) && select.results().stream().allMatch(Trees::isPerRow)
                 : subquery.form() == Scalar.Subquery.Form.SCALAR
-                        && new Rows.Grouping(List.of(), List.of()).equals(block.grouping())
-                        && block.results().stream()
+                        && select.has(Aggregation.class)
+                        && select.groupKeys().isEmpty()
+                        && select.having().isEmpty()
+                        && select.results().stream()
                                 .allMatch(result ->
                                         result instanceof Scalar.Aggregate aggregate && !aggregate.distinct());
+    }
+
+    /** Each use of a column from outside that is not inside an aggregate. */
+    public static List<Scalar.ColumnRef> looseColumns(List<Scalar> scalars) {
+        List<Scalar.ColumnRef> loose = new ArrayList<>();
+        scalars.forEach(root -> walk(root, node -> {
+            if (node instanceof Scalar.ColumnRef || node instanceof Scalar.Subquery) {
+                loose.addAll(freeColumns(node));
+            }
+            return !(node instanceof Scalar.Aggregate);
+        }));
+        return loose;
     }
 
     public static Set<Relation> freeRelations(Scalar scalar) {
@@ -130,8 +187,7 @@ public final class Trees {
 
     /** Whether evaluating it again, or less often, changes nothing. A view might hide a volatile function. */
     public static boolean isStable(Scalar scalar) {
-        return nodes(scalar).stream()
-                        .noneMatch(node -> node instanceof Scalar.HomeOnly odd && odd.volatility() != Volatility.STABLE)
+        return findUnstable(List.of(scalar)).isEmpty()
                 && relations(scalar).stream().noneMatch(relation -> relation.origin() instanceof Relation.Unknown);
     }
 
@@ -212,12 +268,12 @@ public final class Trees {
      * Whether the query joins tables and makes values out of NULLs. When MariaDB merges such a query into an outer join,
      * it may test those values before it knows whether the row matched. A LIMIT keeps it from merging.
      */
-    public static boolean isUnsafeToMerge(Rows rows) {
+    public static boolean isUnsafeToMerge(QueryNode rows) {
         List<Relation> relations = relations(rows);
-        return rows instanceof Rows.Block block
-                && block.grouping() == null
-                && !block.distinct()
-                && !block.ordering().isPaged()
+        return rows instanceof Project block
+                && !block.has(Aggregation.class)
+                && !block.has(Distinct.class)
+                && !block.isPaged()
                 && relations.size() > 1
                 && queries(rows).stream()
                         .flatMap(query -> query.fields().stream())

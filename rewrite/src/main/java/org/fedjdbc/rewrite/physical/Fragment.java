@@ -3,7 +3,9 @@ package org.fedjdbc.rewrite.physical;
 import java.util.List;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.Fetch;
+import org.fedjdbc.rewrite.logical.Lock;
+import org.fedjdbc.rewrite.logical.RowLock;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -13,20 +15,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * One query for one server. As a slot, it is the relation that stands in for its rows at home.
  *
- * @param few whether it surely returns few rows, so that it needs no cursor
+ *
  * @param rescanned whether the home may look its rows up again and again, and so needs an index on them
  */
 public record Fragment(
         int number,
-        Server server,
+        Fetch fetch,
         Sql sql,
         List<Output> outputs,
         List<Table> tables,
-        boolean few,
+        Size size,
         double expectedRows,
-        boolean rescanned,
-        Rows.@Nullable Lock lock)
+        boolean rescanned)
         implements Slot {
+    /** How many rows it surely has at most. */
+    public enum Size {
+        SINGLE,
+        /** They need no cursor. */
+        FEW,
+        ANY
+    }
+
+    public Server server() {
+        return fetch.server();
+    }
+
+    public boolean few() {
+        return size != Size.ANY;
+    }
+
+    public @Nullable RowLock lock() {
+        return fetch.query().find(Lock.class).map(Lock::request).orElse(null);
+    }
+
     /**
      * @param name its name in the stand-in
      * @param origin names it in errors

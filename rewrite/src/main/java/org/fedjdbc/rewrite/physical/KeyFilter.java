@@ -25,15 +25,11 @@ public record KeyFilter(KeySource source, String subject, SqlType type, int limi
      *
      * @param selected the key in the form in which it is fetched
      * @param rest the query from FROM to the end of WHERE
+     * @param filtered whether that asks more than that the key is not NULL
      */
-    public record Probe(Sql key, Sql selected, Sql rest) implements KeySource {
+    public record Probe(Sql key, Sql selected, Sql rest, boolean filtered) implements KeySource {
         public Sql query(boolean distinct, int limit) {
             return Sql.format("SELECT " + (distinct ? "DISTINCT " : "") + "{0} {1} LIMIT " + limit, selected, rest);
-        }
-
-        /** Whether it asks more than that the key is not NULL. */
-        public boolean isFiltered() {
-            return rest.toString().contains(" AND ");
         }
 
         /** Has a row if a commit since the probe has added a key. */

@@ -2,6 +2,11 @@ package org.fedjdbc.rewrite.physical;
 
 import java.util.List;
 import java.util.Set;
+import org.fedjdbc.rewrite.logical.Fetch;
+import org.fedjdbc.rewrite.logical.Lists;
+import org.fedjdbc.rewrite.logical.Node;
+import org.fedjdbc.rewrite.logical.Opaque;
+import org.fedjdbc.rewrite.logical.SourceMap;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -11,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to run a statement that reads foreign tables.
  *
+ * @param wording where the tree's expressions are written; null if it has none
  * @param home the user's text with a {@link Fragment} slot for each stand-in; null if the only fragment is the
  *     whole statement, and streams to the caller
  * @param fragments each after those whose keys it waits for
@@ -20,29 +26,45 @@ import org.jspecify.annotations.Nullable;
  * @param routes for each table that a cluster could read, which way was taken and why
  */
 public record Plan(
+        Node tree,
+        @Nullable SourceMap wording,
         @Nullable Sql home,
         List<Fragment> fragments,
-
         boolean reshaped,
         Set<Kind> computedKinds,
         List<String> notes,
         List<String> routes) {
-    public Plan(
-            @Nullable Sql home,
-            List<Fragment> fragments,
-            boolean reshaped,
-            Set<Kind> computedKinds,
-            List<String> notes) {
-        this(home, fragments, reshaped, computedKinds, notes, List.of());
+    /** For text of which nothing is known but its fragments. */
+    public static Plan opaque(@Nullable Sql home, List<Fragment> fragments, Set<Kind> computedKinds) {
+        return new Plan(
+                new Opaque(fragments.stream().<Node>map(Fragment::fetch).toList()),
+                null,
+                home,
+                fragments,
+                false,
+                computedKinds,
+                List.of(),
+                List.of());
+    }
+
+    public static Plan of(@Nullable Sql home, List<Fragment> fragments) {
+        return opaque(home, fragments, Set.of());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    Fragment fragmentOf(Fetch fetch) {
+        return fragments.stream()
+                .filter(fragment -> fragment.fetch() == fetch)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public Plan noting(List<String> first) {
+        return new Plan(tree, wording, home, fragments, reshaped, computedKinds, Lists.concat(first, notes), routes);
     }
 
     public Plan routed(List<String> reasons) {
-        return new Plan(home, fragments, reshaped, computedKinds, notes, reasons);
-    }
-
-    /** A plan with nothing to report. */
-    public static Plan of(@Nullable Sql home, List<Fragment> fragments) {
-        return new Plan(home, fragments, false, Set.of(), List.of());
+        return new Plan(tree, wording, home, fragments, reshaped, computedKinds, notes, reasons);
     }
 
     /** Stands in for a table in text that is checked but never run. */

@@ -5,34 +5,62 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.fedjdbc.rewrite.logical.Fetch;
+import org.fedjdbc.rewrite.logical.Node;
+import org.fedjdbc.rewrite.logical.Opaque;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 
-/** Prints a plan as a tree. Values are left out, and a plan holds no secrets. */
+/** Prints a plan as a tree. What is below a fragment runs on its server, and all else at home. Parameters are not shown. */
 public final class PlanPrinter {
-    private PlanPrinter() {}
+    private final Plan plan;
+    private final NodeLabels labels;
+    private final Function<Fragment, List<String>> details;
+    private final List<String> lines = new ArrayList<>();
+
+    private PlanPrinter(Plan plan, Function<Fragment, List<String>> details) {
+        this.plan = plan;
+        this.labels = new NodeLabels(plan.wording());
+        this.details = details;
+    }
 
     /** @param details more lines for a fragment, such as what it cost */
     public static List<String> print(Plan plan, Function<Fragment, List<String>> details) {
-        List<String> lines = new ArrayList<>();
+        return new PlanPrinter(plan, details).print();
+    }
+
+    private List<String> print() {
         Sql home = plan.home();
         lines.add(home == null ? "Result: straight from fragment 1" : "Home: " + text(home));
-        for (Fragment fragment : plan.fragments()) {
-            boolean last = fragment.number() == plan.fragments().size();
-            lines.add(
-                    "%s Fragment %d on server %s".formatted(last ? "└─" : "├─", fragment.number(), fragment.server()));
-            List<String> inside = new ArrayList<>(List.of("Remote SQL: " + text(fragment.sql())));
-            inside.addAll(prerequisites(fragment.sql()));
-
-            inside.addAll(details.apply(fragment));
-            inside.forEach(line -> lines.add((last ? "     " : "│    ") + line));
-        }
+        print(plan.tree() instanceof Opaque ? plan.tree().inputs() : List.of(plan.tree()), "");
         plan.routes().forEach(route -> lines.add("Route: " + route));
         if (!plan.notes().isEmpty()) {
             lines.add("Not pushed down:");
             plan.notes().forEach(note -> lines.add("  - " + note));
         }
         return lines;
+    }
+
+    private void print(List<Node> siblings, String indent) {
+        for (int i = 0; i < siblings.size(); i++) {
+            boolean last = i == siblings.size() - 1;
+            String branch = indent + (last ? "└─ " : "├─ ");
+            String inside = indent + (last ? "   " : "│  ");
+            if (siblings.get(i) instanceof Fetch fetch) {
+                Fragment fragment = plan.fragmentOf(fetch);
+                lines.add(branch + "Fragment %d on server %s".formatted(fragment.number(), fragment.server()));
+                Stream.of(
+                                List.of("Remote SQL: " + text(fragment.sql())),
+                                prerequisites(fragment.sql()),
+                                details.apply(fragment))
+                        .flatMap(List::stream)
+                        .forEach(line -> lines.add(inside + "│  " + line));
+                print(List.of(fetch.query()), inside);
+            } else {
+                lines.add(branch + labels.of(siblings.get(i)));
+                print(siblings.get(i).inputs(), inside);
+            }
+        }
     }
 
     public static List<String> print(WritePlan plan) {

@@ -96,7 +96,7 @@ final class DeferredIn implements Function<List<?>, Sql> {
                 Stream.concat(
                                 Stream.of(relation),
                                 relation.origin() instanceof Relation.Derived derived
-                                        ? Trees.relations(derived.rows()).stream()
+                                        ? Trees.relations(derived.query()).stream()
                                         : Stream.empty())
                         .flatMap(each -> each.origin() instanceof Relation.Foreign foreign
                                 ? Stream.of(foreign.table())

@@ -7,10 +7,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.Limit;
+import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Sort;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.FileScan;
 import org.fedjdbc.rewrite.physical.KeyFilter;
@@ -25,9 +28,10 @@ final class FileScans {
      * @param source the block's FROM and WHERE
      * @param added conditions that WHERE has beside the block's own
      */
-    static Sql narrow(Sql source, Rows.Block block, List<Sql> added, QueryWriter writer, Names names) {
-        boolean stopsEarly =
-                block.ordering().limit() != null && block.ordering().keys().isEmpty() && block.grouping() == null;
+    static Sql narrow(Sql source, Project block, List<Sql> added, QueryWriter writer, Names names) {
+        boolean stopsEarly = block.find(Limit.class).map(Limit::count).isPresent()
+                && !block.has(Sort.class)
+                && !block.has(Aggregation.class);
         Map<String, List<FileScan.Test>> byAlias = new HashMap<>();
         // Rows that an outer join makes up would take the place of those that were ruled out.
         block.relations().stream()
@@ -42,7 +46,7 @@ final class FileScans {
                         : slot));
     }
 
-    private static Stream<FileScan.Test> written(Rows.Block block, Relation relation, QueryWriter writer) {
+    private static Stream<FileScan.Test> written(Project block, Relation relation, QueryWriter writer) {
         return Stream.concat(
                         block.where().stream(),
                         block.joins().stream()

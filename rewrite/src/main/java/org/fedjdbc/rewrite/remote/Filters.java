@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Arguments;
-import org.fedjdbc.rewrite.logical.Input;
+import org.fedjdbc.rewrite.logical.FromNode;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.Call;
@@ -28,12 +28,12 @@ public final class Filters {
 
     private Filters() {}
 
-    public static Filter of(Scalar test, Input from, Target target) {
+    public static Filter of(Scalar test, FromNode from, Target target) {
         String obstacle = obstacle(test, from, target);
         return obstacle == null ? new Filter(test, null) : new Filter(superset(test, from, target), obstacle);
     }
 
-    private static @Nullable String obstacle(Scalar test, Input from, Target target) {
+    private static @Nullable String obstacle(Scalar test, FromNode from, Target target) {
         try {
             new QueryWriter(target).check(from, test);
             return null;
@@ -42,7 +42,7 @@ public final class Filters {
         }
     }
 
-    private static @Nullable Scalar superset(Scalar test, Input from, Target target) {
+    private static @Nullable Scalar superset(Scalar test, FromNode from, Target target) {
         if (test instanceof Call logic && (logic.op() == Op.AND || logic.op() == Op.OR)) {
             List<Scalar> sent = logic.parts().stream()
                     .flatMap(part -> Stream.ofNullable(of(part, from, target).sent()))

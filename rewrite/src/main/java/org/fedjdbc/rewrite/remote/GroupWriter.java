@@ -12,8 +12,7 @@ import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect.Ability;
 import org.fedjdbc.rewrite.logical.Condition;
-import org.fedjdbc.rewrite.logical.Rows;
-import org.fedjdbc.rewrite.logical.Rows.Block;
+import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.Aggregate;
 import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
@@ -39,8 +38,8 @@ final class GroupWriter {
     }
 
     /** Everything from FROM to HAVING. */
-    Sql grouped(Block block, Rows.Grouping grouping, Sql source, Function<List<Condition>, List<Sql>> conditions) {
-        List<Scalar> keys = grouping.keys().stream().distinct().toList();
+    Sql grouped(Project block, Sql source, Function<List<Condition>, List<Sql>> conditions) {
+        List<Scalar> keys = block.groupKeys().stream().distinct().toList();
         NotPushable.unless(
                 !keys.isEmpty()
                         || dialect.can(Ability.SUBQUERY_BESIDE_TOTAL)
@@ -50,7 +49,7 @@ final class GroupWriter {
                 Trees.find(block.results(), Aggregate.class).stream().distinct().toList();
         NotPushable.unless(
                 !keys.isEmpty()
-                        || grouping.having().isEmpty()
+                        || block.having().isEmpty()
                         || dialect.can(Ability.FILTERED_EXTREMES)
                         || aggregates.stream()
                                 .noneMatch(
@@ -92,7 +91,7 @@ final class GroupWriter {
         return new Sql.Builder()
                 .add(input)
                 .clause(" GROUP BY ", ", ", keySql)
-                .clause(" HAVING ", " AND ", conditions.apply(grouping.having()))
+                .clause(" HAVING ", " AND ", conditions.apply(block.having()))
                 .build();
     }
 
@@ -137,8 +136,7 @@ final class GroupWriter {
 
     private static Sql aggregate(Aggregate aggregate, Sql argument) {
         return Sql.format(
-                aggregate.function().name().replace("AVG_", "") + (aggregate.distinct() ? "(DISTINCT {0})" : "({0})"),
-                argument);
+                aggregate.function().spelled() + (aggregate.distinct() ? "(DISTINCT {0})" : "({0})"), argument);
     }
 
     Sql window(Scalar.Window window) {

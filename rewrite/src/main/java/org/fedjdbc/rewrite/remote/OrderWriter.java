@@ -5,8 +5,8 @@ import java.util.List;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect.Ability;
+import org.fedjdbc.rewrite.logical.Limit;
 import org.fedjdbc.rewrite.logical.Op;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.Aggregate;
 import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
@@ -69,8 +69,8 @@ final class OrderWriter {
         return value instanceof Aggregate aggregate && aggregate.function() == Aggregate.Function.COUNT;
     }
 
-    Sql paging(Rows.Ordering ordering) {
-        return ordering.isPaged() ? dialect.paging(count(ordering.limit()), count(ordering.offset())) : Sql.EMPTY;
+    Sql paging(Limit limit) {
+        return dialect.paging(count(limit.count()), count(limit.offset()));
     }
 
     private @Nullable Sql count(@Nullable Scalar count) {

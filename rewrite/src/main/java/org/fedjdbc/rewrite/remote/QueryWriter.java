@@ -2,7 +2,6 @@ package org.fedjdbc.rewrite.remote;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -10,17 +9,25 @@ import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect.Ability;
+import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.AsOf;
 import org.fedjdbc.rewrite.logical.Condition;
-import org.fedjdbc.rewrite.logical.Input;
-import org.fedjdbc.rewrite.logical.Joined;
+import org.fedjdbc.rewrite.logical.Distinct;
+import org.fedjdbc.rewrite.logical.FromNode;
+import org.fedjdbc.rewrite.logical.Join;
+import org.fedjdbc.rewrite.logical.Limit;
+import org.fedjdbc.rewrite.logical.Lock;
+import org.fedjdbc.rewrite.logical.OneRow;
 import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
-import org.fedjdbc.rewrite.logical.Rows.Block;
+import org.fedjdbc.rewrite.logical.RowLock;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.Aggregate;
 import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.SetOperation;
+import org.fedjdbc.rewrite.logical.Sort;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.FileScan;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -39,7 +46,7 @@ public final class QueryWriter {
     private final OrderWriter order;
     private final GroupWriter groups;
 
-    private @Nullable Block outermost;
+    private @Nullable Project outermost;
 
     public QueryWriter(Target target) {
         this(target, new Names());
@@ -54,14 +61,14 @@ public final class QueryWriter {
         this.groups = new GroupWriter(target, names, scalars, order);
     }
 
-    public Sql fragment(Rows rows) {
+    public Sql fragment(Project rows) {
         return fragment(rows, List::of);
     }
 
     /** @param moreConditions asked for while the tables' names are in force */
-    public Sql fragment(Rows rows, Supplier<List<Sql>> moreConditions) {
+    public Sql fragment(Project rows, Supplier<List<Sql>> moreConditions) {
         rows.fields().forEach(field -> checkScale(field.value(), rows));
-        Block block = rows instanceof Block plain && !plain.distinct() ? plain : selectFrom(rows);
+        Project block = rows.has(Distinct.class) ? selectFrom(rows) : rows;
         outermost = block;
         Sql sql = block(block, this::fetched, moreConditions);
         NotPushable.unless(
@@ -70,7 +77,7 @@ public final class QueryWriter {
     }
 
     /** Checks that a condition can be written over these tables. */
-    public void check(Input from, Scalar condition) {
+    public void check(FromNode from, Scalar condition) {
         from(from);
         NotPushable.unless(
                 condition(condition).slots().size() <= dialect.maxValues() / 2,
@@ -91,9 +98,9 @@ public final class QueryWriter {
     }
 
     /** A query whose rows stay on the server. */
-    public Sql unconverted(Rows rows) {
+    public Sql unconverted(QueryNode rows) {
         rows.fields().forEach(field -> checkScale(field.value(), rows));
-        if (rows instanceof Block block && !block.distinct()) {
+        if (rows instanceof Project block && !block.has(Distinct.class)) {
             return block(block, this::value, List::of);
         }
         return dialect.can(Ability.MIXED_TYPES) ? query(rows, false) : block(selectFrom(rows), this::value, List::of);
@@ -134,7 +141,7 @@ public final class QueryWriter {
     }
 
     /** On a PostgreSQL home, {@code coalesce(price, 0)} gives 0 and not 0.00. */
-    private void checkScale(Scalar value, Rows rows) {
+    private void checkScale(Scalar value, QueryNode rows) {
         Scalar core = value instanceof Aggregate aggregate && !aggregate.parts().isEmpty()
                 ? aggregate.parts().get(0)
                 : value;
@@ -167,52 +174,48 @@ public final class QueryWriter {
                 "the server would give the result another number of decimal places");
     }
 
-    Sql existence(Rows rows) {
-        boolean plain = rows instanceof Block block
-                && block.grouping() == null
-                && block.ordering().isEmpty()
+    Sql existence(QueryNode rows) {
+        boolean plain = rows instanceof Project block
+                && !block.has(Aggregation.class)
+                && !block.isOrdered()
                 && block.fields().stream().allMatch(field -> Trees.isPerRow(field.value()));
         if (!plain) {
             return subquery(rows, false);
         }
-        Block block = (Block) rows;
-        Block bare =
-                new Block(List.of(), block.from(), block.where(), null, false, block.ordering(), block.unusual(), null);
+        Project bare = ((Project) rows).without(Distinct.class).selecting(List.of());
         return names.inside(false, () -> block(bare, scalars::write, List::of));
     }
 
     /** @param compared whether it is the list of an IN, which MySQL does not allow a LIMIT in */
-    Sql subquery(Rows rows, boolean compared) {
+    Sql subquery(QueryNode rows, boolean compared) {
         // Without a limit its order means nothing, and Oracle refuses it.
-        Rows needed = rows instanceof Block block
-                        && !block.ordering().isPaged()
-                        && block.ordering().lock() == null
-                ? unordered(block)
-                : rows;
-        Rows wrapped = (compared && rows.ordering().isPaged()) || rows instanceof Rows.SetOperation
-                ? selectAll(Relation.over(rows), Rows.Ordering.NONE)
-                : needed;
+        QueryNode needed =
+                rows instanceof Project block && !block.isPaged() && !block.has(Lock.class) ? block.unordered() : rows;
+        QueryNode wrapped =
+                (compared && rows.isPaged()) || rows instanceof SetOperation ? Project.around(rows, null) : needed;
         return names.inside(false, () -> query(wrapped, compared));
     }
 
-    private Sql query(Rows rows, boolean compared) {
-        if (!rows.ordering().isEmpty() && !(rows instanceof Block plain && !plain.distinct())) {
+    private Sql query(QueryNode rows, boolean compared) {
+        if (rows instanceof Project block && block.isOrdered() && block.has(Distinct.class)) {
             return block(selectFrom(rows), compared ? scalars::explicitlyCollated : scalars::write, List::of);
         }
-        if (rows instanceof Block block) {
+        if (rows instanceof Project block) {
             return block(
                     block,
-                    block.distinct()
+                    block.has(Distinct.class)
                             ? value -> scalars.sorted(value, Use.EQUALITY)
                             : compared ? scalars::explicitlyCollated : scalars::write,
                     List::of);
         }
-        Rows.SetOperation set = (Rows.SetOperation) rows;
+        SetOperation set = (SetOperation) rows;
         target.require(
-                set.operator().equals("union") ? Ability.QUERIES : Ability.INTERSECT_AND_EXCEPT,
-                set.operator().toUpperCase(Locale.ROOT));
+                set.operator() == SetOperation.Operator.UNION ? Ability.QUERIES : Ability.INTERSECT_AND_EXCEPT,
+                set.operator().name());
         NotPushable.unless(
-                !set.all() || set.operator().equals("union") || dialect.can(Ability.INTERSECT_AND_EXCEPT_ALL),
+                !set.all()
+                        || set.operator() == SetOperation.Operator.UNION
+                        || dialect.can(Ability.INTERSECT_AND_EXCEPT_ALL),
                 "the server is not sent INTERSECT ALL or EXCEPT ALL");
         NotPushable.unless(
                 set.fields().stream().allMatch(field -> field.value().kind().hasEquality()),
@@ -223,7 +226,7 @@ public final class QueryWriter {
                                 .map(operand -> Relation.over(operand).column(i))
                                 .collect(Collectors.toList()),
                         scalars));
-        Block probed = dialect.prefersProbes() ? ProbedSets.of(set, target).orElse(null) : null;
+        Project probed = dialect.prefersProbes() ? ProbedSets.of(set, target).orElse(null) : null;
         if (probed != null) {
             try {
                 return names.inside(false, () -> query(probed, true));
@@ -231,36 +234,23 @@ public final class QueryWriter {
                 // The set operation itself may still be sent.
             }
         }
-        boolean comparing = !set.all() || !set.operator().equals("union");
+        boolean comparing = !set.concatenates();
         List<Sql> operands = set.operands().stream()
-                .map(operand -> operand instanceof Block && operand.ordering().isEmpty()
-                        ? operand
-                        : selectAll(Relation.over(operand), Rows.Ordering.NONE))
-                .map(operand -> names.inside(false, () -> query(typedAs((Block) operand, set), comparing)))
+                .map(operand -> operand instanceof Project select && !select.isOrdered()
+                        ? select
+                        : Project.around(operand, null))
+                .map(operand -> names.inside(false, () -> query(typedAs(operand, set), comparing)))
                 .map(operand -> dialect.sourceLock().isEmpty() ? operand : Sql.format("({0})", operand))
                 .toList();
-        return Sql.join(
-                " " + dialect.setOperator(set.operator().toUpperCase(Locale.ROOT)) + (set.all() ? " ALL " : " "),
-                operands);
+        return Sql.join(" " + dialect.setOperator(set.operator().name()) + (set.all() ? " ALL " : " "), operands);
     }
 
-    private Block typedAs(Block block, Rows.SetOperation set) {
-        List<Rows.Field> fields = IntStream.range(0, block.fields().size())
-                .mapToObj(i -> new Rows.Field(
-                        null,
-                        typedAs(
-                                block.fields().get(i).value(),
-                                set.fields().get(i).value().type())))
-                .toList();
-        return new Block(
-                fields,
-                block.from(),
-                block.where(),
-                block.grouping(),
-                block.distinct(),
-                block.ordering(),
-                block.unusual(),
-                null);
+    private Project typedAs(Project block, SetOperation set) {
+        return block.selecting(IntStream.range(0, block.fields().size())
+                .mapToObj(i -> typedAs(
+                        block.fields().get(i).value(),
+                        set.fields().get(i).value().type()))
+                .toList());
     }
 
     private Scalar typedAs(Scalar value, SqlType type) {
@@ -271,64 +261,37 @@ public final class QueryWriter {
         return mixed && !dialect.can(Ability.MIXED_TYPES) ? new Scalar.Call(Op.WIDEN, List.of(value), type) : value;
     }
 
-    /** A plain block that reads {@code rows} and takes over its ordering, which servers restrict after DISTINCT or UNION. */
-    private static Block selectFrom(Rows rows) {
-        Rows unordered = rows instanceof Block block
-                ? unordered(block)
-                : ((Rows.SetOperation) rows).operands().size() == 1
-                        ? ((Rows.SetOperation) rows).operands().get(0)
-                        : rows;
-        Relation relation = Relation.over(unordered);
-        List<Scalar> values = rows.fields().stream().map(Rows.Field::value).toList();
-        List<Scalar.SortKey> keys = new ArrayList<>();
-        for (Scalar.SortKey key : rows.ordering().keys()) {
-            NotPushable.unless(values.contains(key.value()), "it is sorted by something that it does not select");
-            keys.add(new Scalar.SortKey(
-                    relation.column(values.indexOf(key.value())), key.descending(), key.nullsFirst()));
+    /** A plain block that reads {@code rows} and takes over its ordering, which servers restrict after DISTINCT. */
+    private static Project selectFrom(QueryNode rows) {
+        if (!(rows instanceof Project distinct)) {
+            return Project.around(rows, null);
         }
-        return selectAll(
-                relation,
-                new Rows.Ordering(
-                        keys,
-                        rows.ordering().limit(),
-                        rows.ordering().offset(),
-                        null,
-                        rows.ordering().lock()));
+        Project all = Project.around(distinct.unordered(), null);
+        List<Scalar.SortKey> keys = new ArrayList<>();
+        for (Scalar.SortKey key : distinct.sortKeys()) {
+            int position = distinct.values().indexOf(key.value());
+            NotPushable.unless(position >= 0, "it is sorted by something that it does not select");
+            keys.add(new Scalar.SortKey(all.values().get(position), key.descending(), key.nullsFirst()));
+        }
+        Project sorted = all.adding(input -> Sort.of(input, keys));
+        Project limited = distinct.find(Limit.class)
+                .map(limit -> sorted.adding(limit::over))
+                .orElse(sorted);
+        return distinct.find(Lock.class).map(lock -> limited.adding(lock::over)).orElse(limited);
     }
 
-    private static Block unordered(Block block) {
-        return new Block(
-                block.fields(),
-                block.from(),
-                block.where(),
-                block.grouping(),
-                block.distinct(),
-                Rows.Ordering.NONE,
-                block.unusual(),
-                null);
-    }
-
-    private static Block selectAll(Relation relation, Rows.Ordering ordering) {
-        return Block.of(
-                IntStream.range(0, relation.attributes().size())
-                        .<Scalar>mapToObj(relation::column)
-                        .toList(),
-                relation,
-                List.of(),
-                null,
-                ordering);
-    }
-
-    private Sql block(Block block, Function<Scalar, Sql> field, Supplier<List<Sql>> moreConditions) {
-        block.unusual().forEach(scalars::write);
-        if (block.grouping() != null
-                || block.distinct()
-                || !block.ordering().locked(null).isEmpty()
-                || !(block.from() instanceof Relation)) {
+    private Sql block(Project block, Function<Scalar, Sql> field, Supplier<List<Sql>> moreConditions) {
+        block.homeClauses().forEach(scalars::write);
+        if (block.has(Aggregation.class)
+                || block.has(Distinct.class)
+                || block.has(Sort.class)
+                || block.isPaged()
+                || block.from().asRelation().isEmpty()) {
             target.require(Ability.QUERIES, "joins, grouping, ordering or limits");
         }
         Sql.Builder rest = new Sql.Builder();
-        if (block.from() != null) {
+        boolean hasTable = !(block.from() instanceof OneRow);
+        if (hasTable) {
             NotPushable.unless(
                     block.relations().size() <= dialect.maxJoined(), "it joins more tables than the server can");
             names.noteOptional(block.from().optionalRelations());
@@ -336,29 +299,23 @@ public final class QueryWriter {
         } else {
             rest.add(dialect.noTable());
         }
-        NotPushable.unless(block.from() != null || block.where().isEmpty(), "it has a condition but no table");
+        NotPushable.unless(hasTable || block.where().isEmpty(), "it has a condition but no table");
         List<Sql> where = new ArrayList<>(conditions(block.where()));
         List<Sql> added = moreConditions.get();
         where.addAll(added);
         Sql source = rest.clause(" WHERE ", " AND ", where).build();
         source = dialect.holdsFiles() ? FileScans.narrow(source, block, added, this, names) : source;
         Sql.Builder tail = new Sql.Builder()
-                .add(
-                        block.grouping() == null
-                                ? source
-                                : groups.grouped(block, block.grouping(), source, this::conditions));
+                .add(!block.has(Aggregation.class) ? source : groups.grouped(block, source, this::conditions));
         List<Sql> fields = IntStream.range(0, block.fields().size())
                 .mapToObj(i -> field.apply(block.fields().get(i).value()).then(" AS c" + (i + 1)))
                 .toList();
         return new Sql.Builder()
-                .add(block.distinct() ? "SELECT DISTINCT " : "SELECT ")
+                .add(block.has(Distinct.class) ? "SELECT DISTINCT " : "SELECT ")
                 .add(fields.isEmpty() ? Sql.text("1") : Sql.join(", ", fields))
-                .add(tail.clause(
-                                " ORDER BY ",
-                                ", ",
-                                order.sortKeys(block.ordering().keys()))
+                .add(tail.clause(" ORDER BY ", ", ", order.sortKeys(block.sortKeys()))
                         .build())
-                .add(order.paging(block.ordering()))
+                .add(block.find(Limit.class).map(order::paging).orElse(Sql.EMPTY))
                 .add(lock(block))
                 .build();
     }
@@ -367,10 +324,10 @@ public final class QueryWriter {
         return conditions.stream().map(condition -> condition(condition.test())).toList();
     }
 
-    public Sql from(Input input) {
-        if (input instanceof Joined join) {
+    public Sql from(FromNode input) {
+        if (input instanceof Join join) {
             Sql left = from(join.left());
-            Sql right = Sql.format(join.right() instanceof Joined ? "({0})" : "{0}", from(join.right()));
+            Sql right = Sql.format(join.right() instanceof Join ? "({0})" : "{0}", from(join.right()));
             if (join.type() == From.JoinType.FULL) {
                 target.require(Ability.FULL_JOIN, "FULL JOIN");
                 NotPushable.unless(
@@ -393,7 +350,7 @@ public final class QueryWriter {
                     right,
                     join.on().isEmpty() ? Sql.text("1 = 1") : Sql.join(" AND ", conditions(join.on())));
         }
-        Relation relation = (Relation) input;
+        Relation relation = input.asRelation().orElseThrow();
         if (relation.origin() instanceof Relation.Foreign foreign
                 && foreign.table().server().equals(target.server())) {
             AsOf past = foreign.asOf();
@@ -407,16 +364,17 @@ public final class QueryWriter {
         }
         if (relation.origin() instanceof Relation.Derived derived && relation.isComplete()) {
             target.require(Ability.QUERIES, "subqueries");
-            Rows.Ordering ordering = derived.rows().ordering();
+
             NotPushable.unless(
-                    ordering.keys().isEmpty() || ordering.isPaged(), "the server might drop the subquery's order");
+                    !(derived.query() instanceof Project select && select.has(Sort.class) && !select.isPaged()),
+                    "the server might drop the subquery's order");
             boolean fenced = !dialect.can(Ability.MERGE_ANY_SUBQUERY)
                     && names.isOptional(relation)
-                    && Trees.isUnsafeToMerge(derived.rows());
+                    && Trees.isUnsafeToMerge(derived.query());
             NotPushable.unless(!fenced || dialect.sourceLock().isEmpty(), "the subquery could not lock its rows");
             return Sql.format(
                     "({0}{1}) " + names.declare(relation),
-                    names.inside(true, () -> query(derived.rows(), false)),
+                    names.inside(true, () -> query(derived.query(), false)),
                     fenced ? dialect.paging(Sql.text(Long.toString(Long.MAX_VALUE)), null) : Sql.EMPTY);
         }
         throw new NotPushable(relation + " is not on server " + target.server());
@@ -426,22 +384,22 @@ public final class QueryWriter {
         return groups.window(window);
     }
 
-    private String lock(Block block) {
-        Rows.Lock lock = block.ordering().lock();
+    private String lock(Project block) {
+        RowLock lock = block.find(Lock.class).map(Lock::request).orElse(null);
         if (lock == null) {
-            return block.from() == null ? "" : dialect.sourceLock();
+            return block.from() instanceof OneRow ? "" : dialect.sourceLock();
         }
         // Servers differ on what else a locking clause reaches.
         NotPushable.unless(
                 block.equals(outermost)
-                        && block.grouping() == null
+                        && !block.has(Aggregation.class)
                         && lock.relations().containsAll(block.relations())
                         && block.relations().stream()
                                 .allMatch(relation ->
                                         relation.origin() instanceof Relation.Foreign && !names.isOptional(relation)),
                 "the server would lock other rows");
         NotPushable.unless(
-                !block.ordering().isPaged() || dialect.can(Ability.PAGED_LOCKS),
+                !block.isPaged() || dialect.can(Ability.PAGED_LOCKS),
                 "the server cannot lock a limited number of rows");
         return dialect.lock(lock.exclusive(), lock.patience());
     }

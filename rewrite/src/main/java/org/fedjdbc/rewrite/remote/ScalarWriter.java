@@ -13,12 +13,14 @@ import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect.Ability;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.logical.FromNode;
 import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.Call;
 import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
+import org.fedjdbc.rewrite.logical.SetOperation;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -202,7 +204,7 @@ final class ScalarWriter implements Bounds {
     public long maxLength(Scalar scalar) {
         int declared = scalar.type().size();
         if (scalar instanceof ColumnRef column && column.relation().origin() instanceof Relation.Derived derived) {
-            return length(derived.rows(), column.index());
+            return length(derived.query(), column.index());
         } else if (scalar instanceof Scalar.Constant constant) {
             return String.valueOf(constant.value()).length();
         } else if (scalar instanceof Scalar.Aggregate
@@ -220,8 +222,8 @@ final class ScalarWriter implements Bounds {
         return size == SqlType.ANY ? Integer.MAX_VALUE : size;
     }
 
-    private long length(Rows rows, int field) {
-        return rows instanceof Rows.SetOperation set
+    private long length(QueryNode rows, int field) {
+        return rows instanceof SetOperation set
                 ? set.operands().stream()
                         .mapToLong(operand -> length(operand, field))
                         .max()
@@ -368,10 +370,10 @@ final class ScalarWriter implements Bounds {
     private Sql subquery(Scalar.Subquery subquery) {
         admit(subquery);
         return switch (subquery.form()) {
-            case EXISTS -> Sql.format("EXISTS ({0})", queries.existence(subquery.rows()));
+            case EXISTS -> Sql.format("EXISTS ({0})", queries.existence(subquery.query()));
             case SCALAR -> {
                 NotPushable.unless(subquery.kind().hasEquality(), "the subquery's type is known only at home");
-                yield Sql.format("({0})", queries.subquery(subquery.rows(), false));
+                yield Sql.format("({0})", queries.subquery(subquery.query(), false));
             }
             case IN -> {
                 Sql in = in(subquery);
@@ -380,11 +382,11 @@ final class ScalarWriter implements Bounds {
                 }
                 // The second look for a NULL needs a derived table, which cannot be correlated.
                 NotPushable.unless(
-                        !Trees.isCorrelated(subquery.rows()), "the server mistakes NULL in a correlated list");
+                        !Trees.isCorrelated(subquery.query()), "the server mistakes NULL in a correlated list");
                 NotPushable.unless(subquery.parts().size() == 1, "the server mistakes NULL in a list of rows");
                 yield Sql.format(
                         "({0} OR NULLIF((SELECT COUNT(*) > COUNT(c1) FROM {1}), 1))",
-                        in, queries.from(Relation.over(subquery.rows())));
+                        in, queries.from(FromNode.of(Relation.over(subquery.query()))));
             }
         };
     }
@@ -394,7 +396,7 @@ final class ScalarWriter implements Bounds {
         if (!dialect.can(Ability.ANY_SUBQUERY)) {
             NotPushable.unless(
                     subquery.parts().size() <= 1
-                            && (!Trees.isCorrelated(subquery.rows()) || Trees.isPlainSearch(subquery)),
+                            && (!Trees.isCorrelated(subquery.query()) || Trees.isPlainSearch(subquery)),
                     "the server does not run every subquery of this kind");
         }
     }
@@ -409,18 +411,18 @@ final class ScalarWriter implements Bounds {
                 IntStream.range(0, subquery.parts().size())
                         .allMatch(i -> mayMeet(
                                 subquery.parts().get(i),
-                                subquery.rows().fields().get(i).value())),
+                                subquery.query().fields().get(i).value())),
                 "the server does not compare char with varchar as the home does");
         IntStream.range(0, subquery.parts().size())
                 .forEach(i -> dialect.admitTogether(
                         List.of(
                                 subquery.parts().get(i),
-                                Relation.over(subquery.rows()).column(i)),
+                                Relation.over(subquery.query()).column(i)),
                         this));
         List<Sql> wanted = subquery.parts().stream()
                 .map(part -> collate(part, write(part), Use.EQUALITY, false))
                 .toList();
-        return Sql.format("(({0}) IN ({1}))", Sql.join(", ", wanted), queries.subquery(subquery.rows(), true));
+        return Sql.format("(({0}) IN ({1}))", Sql.join(", ", wanted), queries.subquery(subquery.query(), true));
     }
 
     /** For a value that meets others of unknown origin, as in a set operation. */

@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -128,11 +128,8 @@ public final class Router {
     }
 
     private long scans(Plan plan, Table table) {
-        Pattern scan = Pattern.compile(
-                facts.remoteTable(requireNonNull(moved.get(table))).name() + " t", Pattern.LITERAL);
         return plan.fragments().stream()
-                .mapToLong(fragment ->
-                        scan.matcher(fragment.sql().toString()).results().count())
+                .mapToLong(fragment -> Trees.readings(fragment.fetch().query(), requireNonNull(moved.get(table))))
                 .sum();
     }
 

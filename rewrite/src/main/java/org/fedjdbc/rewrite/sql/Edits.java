@@ -41,6 +41,12 @@ public final class Edits {
         edits.add(new Edit(Span.at(owner.end()), Sql.text(text), edits.size(), owner));
     }
 
+    /** Puts text around a span, outside whatever else is inserted at its ends. */
+    public void enclose(Span span, String before, String after) {
+        edits.add(new Edit(Span.at(span.start()), Sql.text(before), Integer.MIN_VALUE, null));
+        edits.add(new Edit(Span.at(span.end()), Sql.text(after), Integer.MAX_VALUE, null));
+    }
+
     public Sql apply() {
         return apply(source.span());
     }

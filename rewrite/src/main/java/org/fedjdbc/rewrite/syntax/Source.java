@@ -169,4 +169,9 @@ public final class Source {
                 && text.indexOf("*/", opened) > tokens.get(index).start()
                 && tokens.stream().anyMatch(token -> token.start() == opened);
     }
+
+    /** This name, lengthened until the text has none like it. */
+    public String unusedName(String name) {
+        return hasName(name) ? unusedName(name + "_") : name;
+    }
 }

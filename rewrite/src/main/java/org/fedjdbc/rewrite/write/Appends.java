@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.physical.WritePlan;
@@ -36,7 +36,7 @@ final class Appends {
      * @param rows of a query that reads only the home's own tables
      */
     static Optional<WritePlan> streamed(
-            Destination destination, Source source, Write.Insert insert, List<Integer> columns, Rows rows) {
+            Destination destination, Source source, Write.Insert insert, List<Integer> columns, QueryNode rows) {
         boolean streams = destination.home().has(HomeDialect.Trait.CURSORS)
                 && !insert.resolvesConflicts()
                 && insert.reading().with().isEmpty()

@@ -16,10 +16,14 @@ import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.logical.Aggregation;
+import org.fedjdbc.rewrite.logical.FromNode;
 import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.SetOperation;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.physical.WritePlan;
@@ -52,8 +56,8 @@ final class DirectWrites {
     }
 
     WritePlan values(
-            Write.Insertion insertion, List<Integer> columns, Rows rows, WritePlan.@Nullable Readback readback) {
-        Iterator<Scalar> cells = ((Rows.Block) rows).unusual().get(0).parts().iterator();
+            Write.Insertion insertion, List<Integer> columns, QueryNode rows, WritePlan.@Nullable Readback readback) {
+        Iterator<Scalar> cells = ((Project) rows).homeClauses().get(0).parts().iterator();
         List<Optional<Slot>> defaults = new ArrayList<>(Collections.nCopies(destination.width(), Optional.empty()));
         for (int column = 0; column < destination.width(); column++) {
             int position = columns.indexOf(column);
@@ -165,7 +169,7 @@ final class DirectWrites {
                 "the server would not enforce NOT NULL");
     }
 
-    WritePlan insert(List<Integer> columns, Rows rows) {
+    WritePlan insert(List<Integer> columns, QueryNode rows) {
         NotPushable.unless(rows.fields().size() == columns.size(), "the home must check the number of values");
         NotPushable.unless(
                 destination.allColumns().stream()
@@ -205,12 +209,12 @@ final class DirectWrites {
     }
 
     /** Whether a column of the query never asks the home or the server to generate a key. */
-    private boolean isGivenKey(Rows rows, int position) {
-        if (rows instanceof Rows.Block block) {
+    private boolean isGivenKey(QueryNode rows, int position) {
+        if (rows instanceof Project block) {
             return block.joins().stream().allMatch(join -> join.type() == From.JoinType.INNER)
                     && isGivenKey(block.fields().get(position).value());
         }
-        return ((Rows.SetOperation) rows).operands().stream().allMatch(operand -> isGivenKey(operand, position));
+        return ((SetOperation) rows).operands().stream().allMatch(operand -> isGivenKey(operand, position));
     }
 
     private boolean isGivenKey(Scalar value) {
@@ -231,11 +235,11 @@ final class DirectWrites {
     }
 
     /** @param assignments by column, with nothing for DEFAULT; none for a DELETE */
-    WritePlan change(Rows.Block block, Relation changed, Map<Integer, Optional<Scalar>> assignments) {
-        NotPushable.unless(block.ordering().isEmpty(), "the home applies ORDER BY and LIMIT");
+    WritePlan change(Project block, Relation changed, Map<Integer, Optional<Scalar>> assignments) {
+        NotPushable.unless(!block.isOrdered(), "the home applies ORDER BY and LIMIT");
         NotPushable.unless(
-                block.unusual().isEmpty()
-                        && block.grouping() == null
+                block.homeClauses().isEmpty()
+                        && !block.has(Aggregation.class)
                         && block.joins().stream().allMatch(join -> join.type() == From.JoinType.INNER),
                 "the home applies outer joins");
         boolean readsItself = Trees.relations(block).stream()
@@ -255,7 +259,7 @@ final class DirectWrites {
                         : destination.remote().name());
         List<Sql> others = block.relations().stream()
                 .filter(relation -> relation != changed)
-                .map(writer::from)
+                .map(relation -> writer.from(FromNode.of(relation)))
                 .toList();
         List<Sql> where = block.conditions().stream()
                 .map(condition -> writer.condition(condition.test()))

@@ -23,7 +23,7 @@ import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.physical.WritePlan.Scratch;
-import org.fedjdbc.rewrite.split.HomeText;
+import org.fedjdbc.rewrite.splice.HomeText;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;

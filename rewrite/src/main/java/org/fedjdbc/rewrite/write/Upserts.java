@@ -13,9 +13,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.dialect.RemoteFacts;
+import org.fedjdbc.rewrite.logical.Aggregation;
+import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.Destination;
@@ -23,7 +24,7 @@ import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.physical.WritePlan.Scratch;
-import org.fedjdbc.rewrite.split.Fragments;
+import org.fedjdbc.rewrite.place.Fragments;
 import org.fedjdbc.rewrite.sql.Edits;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Expression;
@@ -36,12 +37,12 @@ import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the second step of an upsert: the proposed rows meet a copy of the rows that they may conflict with. */
-record Upserts(Destination destination, StagedText staged, RemoteFacts facts) {
+record Upserts(Destination destination, StagedText staged, Fragments fragments) {
     /** @param listed the columns that the statement gives values, or DEFAULT */
     WritePlan plan(
             Write.Insert insert,
             List<Integer> listed,
-            Rows source,
+            QueryNode source,
             Plan proposal,
             List<Set<Integer>> inserted,
             WritePlan.@Nullable Readback readback) {
@@ -65,12 +66,10 @@ record Upserts(Destination destination, StagedText staged, RemoteFacts facts) {
         List<List<Integer>> uniqueKeys = destination.remote().uniqueKeys().isEmpty()
                 ? List.of(destination.key())
                 : destination.remote().uniqueKeys();
-        Fragment existing = Fragments.matching(
+        Fragment existing = fragments.matching(
                 new Relation.Foreign(destination.table(), null, destination.only()),
                 uniqueKeys.stream().filter(columns::containsAll).toList(),
-                Sql.slot(Scratch.PROPOSED),
-                facts,
-                destination.home());
+                Sql.slot(Scratch.PROPOSED));
 
         Map<Integer, Boolean> assigned =
                 staged.assigned(Stream.ofNullable(insert.onConflict()).toList());
@@ -125,7 +124,7 @@ record Upserts(Destination destination, StagedText staged, RemoteFacts facts) {
      * their columns is therefore given the proposed column that holds the same value.
      */
     private Map<Span, Integer> sourceColumns(
-            Write.Insert insert, List<Write.Assignment> assignments, Rows source, List<Integer> listed) {
+            Write.Insert insert, List<Write.Assignment> assignments, QueryNode source, List<Integer> listed) {
         HomeDialect home = destination.home();
         Set<String> known = Trees.relations(source).stream()
                 .flatMap(relation -> relation.attributes().stream())
@@ -163,11 +162,11 @@ record Upserts(Destination destination, StagedText staged, RemoteFacts facts) {
         return columns;
     }
 
-    private boolean selects(Rows source, int position, Expression.Identifier name) {
+    private boolean selects(QueryNode source, int position, Expression.Identifier name) {
         HomeDialect home = destination.home();
         List<Name> parts = name.parts();
-        return source instanceof Rows.Block block
-                && block.grouping() == null
+        return source instanceof Project block
+                && !block.has(Aggregation.class)
                 && block.fields().get(position).value() instanceof Scalar.ColumnRef column
                 && column.index() >= 0
                 && home.fold(parts.get(parts.size() - 1))

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.Destination;
@@ -20,7 +20,7 @@ import org.fedjdbc.rewrite.syntax.Token;
 /** Keeps the copy's own bookkeeping columns out of expressions on a whole row, such as {@code to_jsonb(t)}. */
 record WholeRows(StagedText staged, BiConsumer<Span, String> replace) {
     /** In an UPDATE, DELETE or MERGE. */
-    void inChange(Rows.Block block, Relation changed, Binding binding, List<Span> skipped) {
+    void inChange(Project block, Relation changed, Binding binding, List<Span> skipped) {
         boolean used = block.scalars().stream()
                 .flatMap(scalar -> Trees.nodes(scalar).stream())
                 .anyMatch(node -> node instanceof Scalar.HomeOnly

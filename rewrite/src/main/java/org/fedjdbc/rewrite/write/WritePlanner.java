@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fedjdbc.rewrite.Planner;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.bind.ComparisonLimits;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
@@ -22,8 +21,12 @@ import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Field;
+import org.fedjdbc.rewrite.logical.Lock;
+import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
-import org.fedjdbc.rewrite.logical.Rows;
+import org.fedjdbc.rewrite.logical.RowLock;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.logical.Trees;
@@ -33,13 +36,14 @@ import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.physical.WritePlan.Scratch;
-import org.fedjdbc.rewrite.split.HomeText;
-import org.fedjdbc.rewrite.split.Splitter;
+import org.fedjdbc.rewrite.place.Fragments;
+import org.fedjdbc.rewrite.query.QueryPlanner;
+import org.fedjdbc.rewrite.remote.Targets;
+import org.fedjdbc.rewrite.splice.HomeText;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;
 import org.fedjdbc.rewrite.syntax.Grammar;
-import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.Span;
 import org.fedjdbc.rewrite.syntax.TableMentions.Mention;
@@ -102,22 +106,21 @@ public final class WritePlanner {
         return new Binding(statement.source(), home, facts, arguments, byOffset);
     }
 
-    private HomeText text() {
-        return new HomeText(statement.source(), home, mentions).labelled(statement.labels(facts));
+    private HomeText text(Binding binding) {
+        return new HomeText(binding, mentions, statement.labels(facts));
     }
 
     private WritePlan atHome(@Nullable Write write, PlannerOptions allowed) {
         Binding binding = binding(null);
-        Rows rows = write == null ? null : QueryBinder.bind(write.reading(), binding);
+        QueryNode rows = write == null ? null : QueryBinder.bind(write.reading(), binding);
         if (rows == null || !binding.isComplete()) {
-            statement.requireOnlyRead();
-            return new WritePlan.AtHome(Planner.wholeTables(statement, facts));
+            return new WritePlan.AtHome(QueryPlanner.wholeTables(statement, facts));
         }
-        return new WritePlan.AtHome(new Splitter(binding, text(), allowed).plan(rows));
+        return new WritePlan.AtHome(QueryPlanner.plan(rows, binding, text(binding), allowed));
     }
 
-    private Rows bindWhole(Write write, Binding binding, Table table) {
-        Rows rows = QueryBinder.bind(write.reading(), binding);
+    private QueryNode bindWhole(Write write, Binding binding, Table table) {
+        QueryNode rows = QueryBinder.bind(write.reading(), binding);
         if (!binding.isComplete()) {
             throw Refusal.unsupported(
                     "A write to foreign table \"%s\" cannot read foreign tables in its conflict clause or RETURNING list. Read them beforehand."
@@ -134,8 +137,7 @@ public final class WritePlanner {
             return Optional.of(planning.apply(new DirectWrites(
                     destination,
                     binding,
-                    new Splitter(binding, text(), options)
-                            .target(destination.table().server()))));
+                    new Targets(binding, options).of(destination.table().server()))));
         } catch (NotPushable e) {
             notes.add("The write goes through the home: " + e.reason() + ".");
             return Optional.empty();
@@ -151,17 +153,15 @@ public final class WritePlanner {
             ComparisonLimits.checkClause(destination.table(), statement.source(), insert.conflict(), home);
         }
         Binding binding = binding(target);
-        Rows rows = bindWhole(insert, binding, destination.table());
-        StagedText staged = new StagedText(statement.source(), destination, target, insert.table(), text());
+        QueryNode rows = bindWhole(insert, binding, destination.table());
+        StagedText staged = new StagedText(statement.source(), destination, target, insert.table(), text(binding));
         Write.Insertion insertion = insert.insertion();
         if (insertion.columns() == null || insert.returning() != null) {
             facts.relyOnDeclaration(destination.table());
         }
         int width = !insertion.rows().isEmpty()
                 ? insertion.rows().get(0).size()
-                : binding.isOpenEnded(rows)
-                        ? destination.width()
-                        : rows.fields().size();
+                : rows.openEnded() ? destination.width() : rows.fields().size();
         List<Integer> columns = staged.columns(insertion, width);
         new ServerValues(staged).checkDefaultOrder(insertion, columns);
         WritePlan.Readback readback = staged.readback(insert.returning());
@@ -179,7 +179,7 @@ public final class WritePlanner {
                             ? writes.insert(columns, rows)
                             : writes.values(insertion, columns, rows, readback);
                 });
-        if (direct.isEmpty() && mentions.size() == 1 && readback == null && !wantsRows && !binding.isOpenEnded(rows)) {
+        if (direct.isEmpty() && mentions.size() == 1 && readback == null && !wantsRows && !rows.openEnded()) {
             direct = Appends.streamed(destination, statement.source(), insert, columns, rows);
         }
         if (direct.isPresent()) {
@@ -188,9 +188,8 @@ public final class WritePlanner {
         new ServerValues(staged).check(insertion, columns);
         List<Set<Integer>> inserted = staged.provided(insertion, columns);
         staged.insertInto(insert.resolvesConflicts() ? Scratch.PROPOSED : Scratch.COPY, insert);
-        Plan first = noted(
-                new Splitter(binding, staged.text(), insert.resolvesConflicts() ? options.withoutLookups() : options)
-                        .plan(rows));
+        Plan first = noted(QueryPlanner.plan(
+                rows, binding, staged.text(), insert.resolvesConflicts() ? options.withoutLookups() : options));
         if (!insert.resolvesConflicts()) {
             return new WritePlan.Staged(
                     destination,
@@ -205,28 +204,24 @@ public final class WritePlanner {
                     List.of(),
                     List.of());
         }
-        return new Upserts(destination, staged, facts).plan(insert, columns, rows, first, inserted, readback);
+        return new Upserts(destination, staged, new Fragments(binding, new Targets(binding, options.withoutLookups())))
+                .plan(insert, columns, rows, first, inserted, readback);
     }
 
     private Plan noted(Plan plan) {
-        return new Plan(
-                plan.home(),
-                plan.fragments(),
-                plan.reshaped(),
-                plan.computedKinds(),
-                Stream.concat(notes.stream(), plan.notes().stream()).toList());
+        return plan.noting(notes);
     }
 
     private WritePlan change(Write.Change change) {
         change.deleted().forEach(reference -> mentionAt(reference.span()).ifPresent(mentions::remove));
         Binding binding = binding(null);
-        Rows.Block block = (Rows.Block) QueryBinder.bind(change.reading(), binding);
+        Project block = (Project) QueryBinder.bind(change.reading(), binding);
         List<Relation> changed = changedRelations(change, block);
         PlannerOptions allowed =
                 change.lenient() ? options.withoutReshaping().withoutLookups() : options.withoutReshaping();
         if (changed.stream().noneMatch(relation -> relation.origin() instanceof Relation.Foreign)
                 && binding.isComplete()) {
-            return new WritePlan.AtHome(new Splitter(binding, text(), allowed).plan(block));
+            return new WritePlan.AtHome(QueryPlanner.plan(block, binding, text(binding), allowed));
         }
         if (changed.size() != 1 || !binding.isComplete()) {
             throw Refusal.unsupported(
@@ -239,7 +234,7 @@ public final class WritePlanner {
                 .only(written.only());
         Appends.refuseChange(destination, change.verb().toUpperCase(Locale.ROOT));
         StagedText staged = new StagedText(
-                statement.source(), destination, mentionAt(written.nameSpan()).orElseThrow(), written, text());
+                statement.source(), destination, mentionAt(written.nameSpan()).orElseThrow(), written, text(binding));
         Optional<WritePlan> direct = direct(destination, binding, writes -> {
             NotPushable.unless(
                     !change.verb().equals("merge") && !change.lenient(),
@@ -248,11 +243,11 @@ public final class WritePlanner {
             return writes.change(block, relation, assignedValues(change, block, staged));
         });
         if (direct.isPresent()) {
-            HomeText check = text().boundBy(binding);
+            HomeText check = text(binding);
             check.replace(change.head(), "SELECT 1 FROM");
             check.replace(
                     change.middle(),
-                    requireNonNull(block.syntax()).from().stream()
+                    block.syntax().from().stream()
                                     .anyMatch(from -> from.span().start()
                                             >= change.middle().end())
                             ? ","
@@ -263,7 +258,7 @@ public final class WritePlanner {
         return staged(change, block, relation, staged, binding, allowed);
     }
 
-    private List<Relation> changedRelations(Write.Change change, Rows.Block block) {
+    private List<Relation> changedRelations(Write.Change change, Project block) {
         List<Relation> relations = block.relations();
         if (!change.deleted().isEmpty()) {
             Set<String> names = change.deleted().stream()
@@ -278,7 +273,7 @@ public final class WritePlanner {
                 || !home.grammar().has(Grammar.Feature.MYSQL_TOKENS)) {
             return relations.subList(0, 1);
         }
-        List<Rows.Field> columns = block.fields()
+        List<Field> columns = block.fields()
                 .subList(
                         block.fields().size() - change.assignments().size(),
                         block.fields().size());
@@ -290,7 +285,7 @@ public final class WritePlanner {
     }
 
     private static Map<Integer, Optional<Scalar>> assignedValues(
-            Write.Change change, Rows.Block block, StagedText staged) {
+            Write.Change change, Project block, StagedText staged) {
         Map<Integer, Optional<Scalar>> values = new LinkedHashMap<>();
         int next = 0;
         for (Write.Assignment assignment : change.assignments()) {
@@ -309,7 +304,7 @@ public final class WritePlanner {
 
     private WritePlan staged(
             Write.Change change,
-            Rows.Block block,
+            Project block,
             Relation relation,
             StagedText staged,
             Binding binding,
@@ -317,7 +312,7 @@ public final class WritePlanner {
         Destination destination = staged.destination();
         Map<Integer, Boolean> assigned = staged.assigned(change.setLists());
         Write.Returning returning = change.returning();
-        List<Scalar.ColumnRef> returned = requireNonNull(block.syntax()).items().stream()
+        List<Scalar.ColumnRef> returned = block.syntax().items().stream()
                 .filter(item -> returning != null
                         && item.span().start() >= returning.list().start())
                 .flatMap(item -> binding.fieldsOf(item).stream())
@@ -361,20 +356,12 @@ public final class WritePlanner {
         Stream<Integer> needed = Stream.concat(
                 destination.key().stream(),
                 (returning != null || wantsRows ? destination.allColumns() : assigned.keySet()).stream());
-        List<Rows.Field> fields = Stream.concat(
-                        block.fields().stream(), needed.map(column -> new Rows.Field(null, relation.column(column))))
+        List<Field> fields = Stream.concat(
+                        block.fields().stream(), needed.map(column -> new Field(null, relation.column(column))))
                 .toList();
-        Rows.Lock lock = new Rows.Lock(true, Query.Wait.BLOCK, Set.of(relation), true);
-        Rows.Block locked = new Rows.Block(
-                fields,
-                block.from(),
-                block.where(),
-                block.grouping(),
-                false,
-                block.ordering().locked(lock),
-                block.unusual(),
-                block.syntax());
-        Plan plan = noted(new Splitter(binding, staged.text(), allowed).plan(locked));
+        RowLock lock = RowLock.forWrite(relation);
+        Project locked = block.withFields(fields).adding(rows -> new Lock(rows, lock));
+        Plan plan = noted(QueryPlanner.plan(locked, binding, staged.text(), allowed));
         Fragment existing = plan.fragments().stream()
                 .filter(fragment -> lock.equals(fragment.lock()))
                 .findFirst()

@@ -1,0 +1,196 @@
+package org.fedjdbc.rewrite.place;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.fedjdbc.rewrite.bind.Binding;
+import org.fedjdbc.rewrite.cost.Estimates;
+import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.logical.Fetch;
+import org.fedjdbc.rewrite.logical.Lock;
+import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.RowLock;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Scan;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.KeyFilter;
+import org.fedjdbc.rewrite.remote.QueryWriter;
+import org.fedjdbc.rewrite.remote.Targets;
+import org.fedjdbc.rewrite.sql.Sql;
+import org.fedjdbc.rewrite.type.Kind;
+import org.fedjdbc.rewrite.type.SqlType;
+import org.jspecify.annotations.Nullable;
+
+/** Prints fetches as fragments. */
+public final class Fragments {
+    private final Binding binding;
+    private final HomeDialect home;
+    private final Targets targets;
+    private final Estimates estimates;
+
+    public Fragments(Binding binding, Targets targets) {
+        this.binding = binding;
+        this.home = binding.home();
+        this.targets = targets;
+        this.estimates = new Estimates(binding.facts(), binding.arguments());
+    }
+
+    /** One whose rows are the statement's result. */
+    public Fragment whole(Fetch fetch) {
+        List<Scalar> values = fetch.query().values();
+        List<Fragment.Output> outputs = IntStream.range(0, values.size())
+                .mapToObj(i -> output("c" + (i + 1), values.get(i), false))
+                .toList();
+        return fragment(
+                1,
+                fetch,
+                writer(fetch).fragment(fetch.query()),
+                outputs,
+                estimates.rowsBeforeFilters(fetch.query()),
+                false);
+    }
+
+    /** One whose rows the home works on. */
+    Fragment part(int number, Fetch fetch, List<KeyFlow> flows, double rows, boolean rescanned) {
+        QueryWriter writer = writer(fetch);
+        Sql sql = writer.fragment(
+                fetch.query(),
+                () -> flows.stream()
+                        .flatMap(flow -> keyFilter(flow, writer).stream())
+                        .toList());
+        return fragment(number, fetch, sql, outputs(fetch), rows, rescanned);
+    }
+
+    /** Every row and column of a table. */
+    public Fragment scan(int number, Relation.Foreign table) {
+        return part(
+                number,
+                everything(table),
+                List.of(),
+                binding.facts().remoteTable(table.table()).rows(),
+                false);
+    }
+
+    /** Locks and fetches the rows that share one of these keys with a row of {@code proposed}, a table at home. */
+    public Fragment matching(Relation.Foreign table, List<List<Integer>> keys, Sql proposed) {
+        Fetch all = everything(table);
+        Relation relation = all.relations().get(0);
+        Fetch locked = all.with(all.query().adding(rows -> new Lock(rows, RowLock.forWrite(relation))));
+        int limit = Math.min(
+                KeyFlow.MAX_KEYS,
+                targets.of(all.server()).dialect().maxValues()
+                        / 2
+                        / Math.max(1, keys.stream().mapToInt(List::size).sum()));
+        QueryWriter writer = writer(locked);
+        Function<Integer, Sql> isProposed = index -> {
+            Scalar.ColumnRef column = relation.column(index);
+            Sql name = Sql.text(home.quote(table.table().fields().get(index).name()));
+            KeyFilter.Probe probe = new KeyFilter.Probe(
+                    name,
+                    home.transport(name, column.type()),
+                    Sql.format("FROM {0} WHERE {1} IS NOT NULL", proposed, name),
+                    false);
+            return keyFilter(new KeyFlow(column, probe, column.type(), limit, 1), writer)
+                    .filter(filter -> column.kind() != Kind.INSTANT)
+                    .orElse(Sql.text("1 = 1"));
+        };
+        Sql sql = writer.fragment(
+                locked.query(),
+                () -> List.of(Sql.format(
+                        "({0})",
+                        Sql.join(
+                                " OR ",
+                                Stream.concat(
+                                                Stream.of(Sql.text("1 = 0")),
+                                                keys.stream()
+                                                        .map(key -> Sql.join(
+                                                                " AND ",
+                                                                key.stream()
+                                                                        .map(isProposed)
+                                                                        .toList())))
+                                        .toList()))));
+        return fragment(1, locked, sql, outputs(locked), estimates.rows(locked.query()), false);
+    }
+
+    private static Fetch everything(Relation.Foreign origin) {
+        List<Relation.Attribute> attributes = origin.table().fields().stream()
+                .map(field -> new Relation.Attribute(field.key(), field.type()))
+                .toList();
+        Relation relation = new Relation(origin, attributes, true, null, null);
+        Fetch fetch = Fetch.of(origin.table().server(), new Scan(relation));
+        return fetch.with(fetch.query().selecting(relation.columns()));
+    }
+
+    private QueryWriter writer(Fetch fetch) {
+        return new QueryWriter(targets.of(fetch.server()));
+    }
+
+    private Fragment fragment(
+            int number, Fetch fetch, Sql sql, List<Fragment.Output> outputs, double rows, boolean rescanned) {
+        Project query = fetch.query();
+        Fragment.Size size = estimates.isSingle(query)
+                ? Fragment.Size.SINGLE
+                : estimates.isFew(query) ? Fragment.Size.FEW : Fragment.Size.ANY;
+        return new Fragment(number, fetch, sql, outputs, Trees.foreignTables(query), size, rows, rescanned);
+    }
+
+    private static Optional<Sql> keyFilter(KeyFlow flow, QueryWriter writer) {
+        try {
+            return Optional.of(Sql.slot(new KeyFilter(
+                    flow.source(),
+                    writer.nameOf(flow.column()),
+                    flow.type(),
+                    flow.limit(),
+                    writer.deferredIn(flow.column(), false))));
+        } catch (NotPushable e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The stand-in for one relation keeps the names of its columns. Any other gets names that the statement does not use. */
+    private List<Fragment.Output> outputs(Fetch fetch) {
+        List<Fragment.Output> outputs = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
+        for (Scalar value : fetch.query().values()) {
+            String own = value instanceof Scalar.ColumnRef column && !fetch.isJoin() ? nameOf(column) : null;
+            String name =
+                    own != null && taken.add(own) ? own : binding.source().unusedName("fed_c" + (outputs.size() + 1));
+            outputs.add(output(
+                    name,
+                    value,
+                    fetch.matches().stream().anyMatch(match -> match.column().isSameColumn(value))));
+        }
+        return outputs.isEmpty() ? List.of(Fragment.Output.of("fed_one", SqlType.INTEGER)) : List.copyOf(outputs);
+    }
+
+    private static @Nullable String nameOf(Scalar.ColumnRef column) {
+        return column.relation().origin() instanceof Relation.Foreign foreign
+                ? foreign.table().fields().get(column.index()).name()
+                : column.relation().attributes().get(column.index()).name();
+    }
+
+    private Fragment.Output output(String name, Scalar value, boolean joined) {
+        if (value.kind() == Kind.BOOLEAN && home.has(HomeDialect.Trait.NUMERIC_BOOLEANS)) {
+            return Fragment.Output.of(name, SqlType.INTEGER);
+        }
+        if (!(value instanceof Scalar.ColumnRef column)) {
+            return Fragment.Output.of(name, value.type());
+        }
+        if (column.relation().origin() instanceof Relation.Foreign foreign) {
+            return Fragment.Output.of(foreign.table(), column.index(), joined).named(name);
+        }
+        // A key may be grouped under another collation than the one that it is declared with.
+        SqlType type = column.relation().attributes().get(column.index()).type();
+        Scalar definition =
+                ((Relation.Derived) column.relation().origin()).query().values().get(column.index());
+        return new Fragment.Output(name, type, output(name, definition, false).origin(), null, joined);
+    }
+}

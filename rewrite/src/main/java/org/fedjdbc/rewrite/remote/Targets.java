@@ -1,0 +1,52 @@
+package org.fedjdbc.rewrite.remote;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.fedjdbc.catalog.Server;
+import org.fedjdbc.rewrite.bind.Binding;
+import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.logical.Relation;
+import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.Trees;
+import org.fedjdbc.rewrite.physical.Lookup;
+import org.fedjdbc.rewrite.physical.PlannerOptions;
+import org.fedjdbc.rewrite.sql.Slot;
+import org.fedjdbc.rewrite.sql.Sql;
+
+/** The servers of one plan. They share the values that the home evaluates first. */
+public final class Targets {
+    private final Binding binding;
+    private final boolean mayLookUp;
+    private final IdentityHashMap<Scalar.Evaluated, Slot> lookups = new IdentityHashMap<>();
+
+    public Targets(Binding binding, PlannerOptions options) {
+        this.binding = binding;
+        this.mayLookUp = options.lookups();
+    }
+
+    public Target of(Server server) {
+        return new Target(
+                server,
+                binding.facts(),
+                binding.arguments(),
+                evaluated ->
+                        mayLookUp ? Optional.of(lookups.computeIfAbsent(evaluated, this::lookup)) : Optional.empty());
+    }
+
+    private Slot lookup(Scalar.Evaluated evaluated) {
+        List<Relation.Origin> origins =
+                Trees.relations(evaluated).stream().map(Relation::origin).toList();
+        HomeDialect home = binding.home();
+        Sql expression = evaluated.expression();
+        UnaryOperator<Sql> changed = value -> Sql.format(
+                "SELECT 1 FROM (SELECT 1 AS fed_one) fed_one WHERE NOT ({0})", home.notDistinct(expression, value));
+        return new Lookup(
+                Sql.format("SELECT {0}", home.transport(expression, evaluated.type())),
+                evaluated.type(),
+                binding.arguments().demandsOn(evaluated),
+                origins.stream().anyMatch(Relation.Foreign.class::isInstance),
+                origins.stream().anyMatch(Relation.Local.class::isInstance) ? changed : null);
+    }
+}
