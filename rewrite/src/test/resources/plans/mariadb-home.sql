@@ -80,9 +80,9 @@ REPLACE INTO b1 (id, n) VALUES (1, 2);
 | └─ Project #1
 |    └─ Other clauses: VALUES stays at home
 |       └─ One row
-| Home: REPLACE INTO  [copy] (`id`, `n`) SELECT fed_c0, fed_c2 FROM (SELECT `id` AS fed_c0, `n` AS fed_c2 FROM [proposed rows]) fed_proposed WHERE TRUE
+| Home: REPLACE INTO  [copy] (`id`, `n`, fed_place) SELECT fed_c0, fed_c2, UUID_SHORT() FROM (SELECT `id` AS fed_c0, `n` AS fed_c2 FROM [proposed rows]) fed_proposed WHERE TRUE
 | └─ Fragment 1 on server b
-|    │  Remote SQL: SELECT t1.id AS c1, t1.ref AS c2, t1.n AS c3, t1.big AS c4, t1.tiny AS c5, t1.amount AS c6, t1.ratio AS c7, t1.name AS c8, t1.code AS c9, CAST(t1.born AS CHAR) AS c10, CONCAT(t1.seen, 'Z') AS c11, t1.flag AS c12 FROM b1 t1 WHERE (1 = 0 OR t1.id IN [keys]) FOR UPDATE
+|    │  Remote SQL: SELECT t1.id AS c1, t1.ref AS c2, t1.n AS c3, t1.big AS c4, t1.tiny AS c5, t1.amount AS c6, t1.ratio AS c7, t1.name AS c8, t1.code AS c9, CAST(t1.born AS CHAR) AS c10, CONCAT(t1.seen, @@time_zone) AS c11, t1.flag AS c12 FROM b1 t1 WHERE (1 = 0 OR t1.id IN [keys]) FOR UPDATE
 |    │  Keys, if at most 20000: SELECT `id` FROM [proposed rows] WHERE `id` IS NOT NULL
 |    └─ Project id, ref, n, big, tiny, amount, ratio, name, code, born, seen, flag
 |       └─ Lock for update
