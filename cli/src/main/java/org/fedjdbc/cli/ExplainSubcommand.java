@@ -10,7 +10,7 @@ import java.util.concurrent.Callable;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.exec.run.OfflinePlanner;
 import org.fedjdbc.exec.session.Settings;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import picocli.CommandLine;
 
 @CommandLine.Command(name = "explain", description = "Shows what each server is sent, what the home runs, and why.")

@@ -11,7 +11,7 @@ import java.util.Properties;
 import org.fedjdbc.FedDriver;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.exec.session.Setting;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

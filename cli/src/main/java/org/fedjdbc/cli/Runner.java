@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.fedjdbc.driver.HomeConnection;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements and prints their results. Another thread may cancel. */

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Spelling;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and columns that the shell shows and completes, home and foreign alike. */

@@ -30,7 +30,7 @@ import org.fedjdbc.cli.gateway.Gateway;
 import org.fedjdbc.cli.gateway.Limits;
 import org.fedjdbc.cli.gateway.Logins;
 import org.fedjdbc.driver.FedUrl;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;

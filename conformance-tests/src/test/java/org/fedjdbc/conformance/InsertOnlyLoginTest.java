@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.junit.jupiter.api.Test;
 
 /** A login that may add rows to a server's table, and not read them. */

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.fedjdbc.FedDataSource;
 import org.fedjdbc.FedDriver;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /** An account {@code h} at home and one {@code t} on a server, each of 100, and ways to break a transfer between them. */
 record Ledger(Store home, Store remote) {

@@ -21,7 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /** What H2's Oracle mode lacks, or lets pass, of Oracle's SQL. It is public so that H2 can call its functions. */
 public final class OracleInH2 {

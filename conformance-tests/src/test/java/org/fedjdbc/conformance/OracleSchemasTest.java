@@ -12,7 +12,7 @@ import org.fedjdbc.exec.schema.Declarations;
 import org.fedjdbc.exec.schema.Dictionaries;
 import org.fedjdbc.exec.schema.Selection;
 import org.fedjdbc.exec.session.Vendors;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.junit.jupiter.api.Test;
 

@@ -13,7 +13,7 @@ import java.sql.Statement;
 import java.util.Optional;
 import org.fedjdbc.exec.metadata.ForeignListings;
 import org.fedjdbc.exec.metadata.Listing;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.exec.session.Setting;
-import org.fedjdbc.exec.vendor.Drivers;
+import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 

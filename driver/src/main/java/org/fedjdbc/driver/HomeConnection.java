@@ -14,8 +14,8 @@ import org.fedjdbc.exec.run.GeneratedKeys;
 import org.fedjdbc.exec.session.Backoff;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Transaction;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 

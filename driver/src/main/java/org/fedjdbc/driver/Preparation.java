@@ -6,7 +6,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.jspecify.annotations.Nullable;

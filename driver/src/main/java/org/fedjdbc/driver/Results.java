@@ -7,7 +7,7 @@ import java.sql.Statement;
 import java.util.Optional;
 import org.fedjdbc.exec.run.Description;
 import org.fedjdbc.exec.run.Outcome;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one execution on foreign tables, as JDBC steps through them. */

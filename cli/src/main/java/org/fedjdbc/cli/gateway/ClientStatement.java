@@ -16,7 +16,7 @@ import org.apache.calcite.avatica.AvaticaParameter;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.fedjdbc.driver.HomeConnection;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +73,7 @@ final class ClientStatement {
         commands = connection.session().commands(sql);
         open(connection.prepareStatement(sql), maxRows);
         StatementText text = StatementText.of(
-                sql, connection.session().knowledge().tables().home().grammar());
+                sql, connection.session().factCache().tables().home().grammar());
         zoned = new ZonedParameters(connection, home, sql, text);
         List<WireColumn> columns = new ArrayList<>();
         // Without its values a sound statement may fail to be described, which would fail a transaction.

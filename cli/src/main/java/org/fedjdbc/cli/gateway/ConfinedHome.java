@@ -19,7 +19,7 @@ import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
 import org.fedjdbc.exec.session.Settings;
 import org.fedjdbc.exec.session.Vendors;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -2,8 +2,8 @@ package org.fedjdbc.cli.gateway;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import org.fedjdbc.exec.vendor.Drivers;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Drivers;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** The homes that the gateway can keep a client's SQL inside. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.fedjdbc.driver.HomeConnection;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.jspecify.annotations.Nullable;
 
 /** Which parameters of a statement the home takes as times with a zone. It is asked once, and only if need be. */

@@ -17,8 +17,8 @@ import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
 import org.fedjdbc.catalog.Wrapper;
-import org.fedjdbc.exec.vendor.Drivers;
-import org.fedjdbc.exec.vendor.Hosts;
+import org.fedjdbc.exec.spi.Drivers;
+import org.fedjdbc.exec.spi.Hosts;
 
 /** One server as the properties of a Trino catalog. */
 record Connector(Server server, Catalog catalog, Variables variables) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.UUID;
 import javax.net.ssl.SSLContext;
 import org.fedjdbc.driver.FedUrl;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /** A gateway on loopback with the embedded home, over an H2 server that has the table item. */
 final class Served implements AutoCloseable {

@@ -29,21 +29,21 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Location;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.exec.session.RowReader;
+import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Diagnostics;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Home;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.RowReader;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.TableShape;
 import org.fedjdbc.exec.value.ColumnReader;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Texts;
 import org.fedjdbc.exec.value.Unfit;
-import org.fedjdbc.exec.vendor.Bound;
-import org.fedjdbc.exec.vendor.Diagnostics;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Home;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Shipment;
-import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.duckdb.DuckDbHome;
@@ -174,17 +174,17 @@ public final class DuckDbAsHome implements Home {
     }
 
     @Override
-    public Sql ship(Shipment shipment, Dock dock) throws SQLException {
+    public Sql ship(Shipment shipment, StagingArea staging) throws SQLException {
         List<Fragment.Output> columns = shipment.columns();
         String table = create(
                 IntStream.range(0, columns.size())
                         .mapToObj(i -> "c" + i + " " + carrier(columns.get(i).type()))
                         .collect(joining(", ")),
-                dock);
-        append(table, columns, shipment.rows(), dock);
+                staging);
+        append(table, columns, shipment.rows(), staging);
         String values = IntStream.range(0, columns.size())
-                .mapToObj(i -> dock.dialect().cast("c" + i, columns.get(i).type()) + " AS "
-                        + dock.dialect().quote(columns.get(i).name()))
+                .mapToObj(i -> staging.dialect().cast("c" + i, columns.get(i).type()) + " AS "
+                        + staging.dialect().quote(columns.get(i).name()))
                 .collect(joining(", "));
         return Sql.text("(SELECT " + values + " FROM temp.main." + table + ")");
     }
@@ -199,13 +199,13 @@ public final class DuckDbAsHome implements Home {
         };
     }
 
-    private static void append(String table, List<Fragment.Output> columns, RowBuffer buffer, Dock dock)
+    private static void append(String table, List<Fragment.Output> columns, RowBuffer buffer, StagingArea staging)
             throws SQLException {
         try (DuckDBAppender appender =
-                dock.connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", table)) {
+                staging.connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", table)) {
             RowSource rows = buffer.read();
             for (Object[] row = rows.next(); row != null; row = rows.next()) {
-                dock.checkpoint();
+                staging.checkpoint();
                 appender.beginRow();
                 for (int i = 0; i < row.length; i++) {
                     Object value = row[i];
@@ -268,14 +268,14 @@ public final class DuckDbAsHome implements Home {
     }
 
     @Override
-    public String scratchTable(String role, TableShape shape, Dock dock) throws SQLException {
-        return create(shape.definitions(dock), dock);
+    public String scratchTable(String role, TableShape shape, StagingArea staging) throws SQLException {
+        return create(shape.definitions(staging), staging);
     }
 
-    private static String create(String definitions, Dock dock) throws SQLException {
-        String table = dock.newTableName();
-        Jdbc.execute(dock.connection(), "CREATE TEMP TABLE %s (%s)".formatted(table, definitions));
-        dock.afterwards("DROP TABLE IF EXISTS temp.main." + table);
+    private static String create(String definitions, StagingArea staging) throws SQLException {
+        String table = staging.newTableName();
+        Jdbc.execute(staging.connection(), "CREATE TEMP TABLE %s (%s)".formatted(table, definitions));
+        staging.afterwards("DROP TABLE IF EXISTS temp.main." + table);
         return table;
     }
 
@@ -287,8 +287,9 @@ public final class DuckDbAsHome implements Home {
 
     /** The result is held by DuckDB, outside the heap. */
     @Override
-    public void scan(String query, List<Fragment.Output> columns, Dock dock, RowBuffer into) throws SQLException {
-        try (Statement statement = dock.connection().createStatement()) {
+    public void scan(String query, List<Fragment.Output> columns, StagingArea staging, RowBuffer into)
+            throws SQLException {
+        try (Statement statement = staging.connection().createStatement()) {
             into.addAll(new RowReader(statement.executeQuery(query), columns, this, this));
         }
     }

@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.fedjdbc.exec.duckdb.DuckDbAsHome;
+import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Drivers;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.store.Scratch;
-import org.fedjdbc.exec.vendor.Bound;
-import org.fedjdbc.exec.vendor.Drivers;
-import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.rewrite.files.FilesRemote;
 
 /** An in-memory DuckDB that has no extensions to load, and can reach only the folders that it was opened with. */

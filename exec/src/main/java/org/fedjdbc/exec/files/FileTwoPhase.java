@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.catalog.ForeignTable;
-import org.fedjdbc.exec.vendor.TwoPhase;
+import org.fedjdbc.exec.spi.TwoPhase;
 import org.fedjdbc.rewrite.physical.Destination;
 
 /** Files as a branch of a commit of several databases. A prepared branch is a record in its tables' folders. */

@@ -15,10 +15,10 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.fedjdbc.catalog.CsvFormat;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.store.LocalStore;
 import org.fedjdbc.exec.store.Scratch;
 import org.fedjdbc.exec.store.StoredObject;
-import org.fedjdbc.exec.vendor.Jdbc;
 
 /** Turns a scratch file of CSV into the table's format. */
 final class Packer {

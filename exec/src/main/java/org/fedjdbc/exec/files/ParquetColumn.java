@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.exec.csv.Malformed;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;

@@ -10,8 +10,8 @@ import org.fedjdbc.catalog.FileOptions;
 import org.fedjdbc.exec.csv.CsvBlocks;
 import org.fedjdbc.exec.csv.CsvWriter;
 import org.fedjdbc.exec.session.RemoteFailure;
+import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.value.Unfit;
-import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 

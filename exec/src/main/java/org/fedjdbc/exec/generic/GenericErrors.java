@@ -5,9 +5,9 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.util.List;
 import java.util.Map;
-import org.fedjdbc.exec.vendor.Diagnostics;
-import org.fedjdbc.exec.vendor.Diagnostics.Item;
-import org.fedjdbc.exec.vendor.Fault;
+import org.fedjdbc.exec.spi.Diagnostics;
+import org.fedjdbc.exec.spi.Diagnostics.Item;
+import org.fedjdbc.exec.spi.Fault;
 
 /** The errors of other databases. Several give all violations one SQLState, or none. */
 final class GenericErrors {

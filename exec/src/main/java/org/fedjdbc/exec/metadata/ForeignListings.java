@@ -44,7 +44,7 @@ public final class ForeignListings {
 
     private ForeignListings(Session session, Browser browser, List<Table> tables) throws SQLException {
         this.browser = browser;
-        this.home = session.knowledge().tables().home();
+        this.home = session.factCache().tables().home();
         this.places = new Places(tables, home, session.connection());
         this.style = home instanceof MySqlHome mysql
                 ? new MySqlListing(mysql, session.connection())

@@ -18,11 +18,11 @@ public final class TypeProbe {
     private TypeProbe() {}
 
     public static String spelling(Session session, Table.Field field) throws SQLException {
-        return session.knowledge().tables().home().spell(field.type().collated(null));
+        return session.factCache().tables().home().spell(field.type().collated(null));
     }
 
     public static ColumnType describe(Session session, String type, Reading reading) throws SQLException {
-        return session.knowledge().fact(List.of("listed type", type), () -> {
+        return session.factCache().fact(List.of("listed type", type), () -> {
             try (Statement statement = session.connection().createStatement()) {
                 return reading.of(statement
                         .executeQuery("SELECT CAST(NULL AS " + type + ") LIMIT 0")

@@ -3,8 +3,8 @@ package org.fedjdbc.exec.mysql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.RemoteStatement;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.RemoteStatement;
 import org.fedjdbc.rewrite.mysql.MySqlRemote;
 
 /** Connector/J limits rows through the session's sql_select_limit, and then leaves that at the server's default. */

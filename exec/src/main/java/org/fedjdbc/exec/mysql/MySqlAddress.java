@@ -8,9 +8,9 @@ import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
-import org.fedjdbc.exec.vendor.Drivers;
-import org.fedjdbc.exec.vendor.Hosts;
-import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.spi.Drivers;
+import org.fedjdbc.exec.spi.Hosts;
+import org.fedjdbc.exec.spi.Remote;
 
 /** Turns mysql_fdw's options into the settings of MariaDB's driver or of Connector/J. */
 final class MySqlAddress {

@@ -30,21 +30,21 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.exec.session.RowReader;
+import org.fedjdbc.exec.spi.Diagnostics;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Home;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.RowReader;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.Styles;
+import org.fedjdbc.exec.spi.TableShape;
+import org.fedjdbc.exec.spi.Written;
 import org.fedjdbc.exec.value.ColumnReader;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.Texts;
 import org.fedjdbc.exec.value.Widths;
-import org.fedjdbc.exec.vendor.Diagnostics;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Home;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Shipment;
-import org.fedjdbc.exec.vendor.Styles;
-import org.fedjdbc.exec.vendor.TableShape;
-import org.fedjdbc.exec.vendor.Written;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Arguments;
@@ -336,17 +336,17 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     }
 
     @Override
-    public Sql ship(Shipment shipment, Dock dock) throws SQLException {
-        return shipper(dock).ship(shipment);
+    public Sql ship(Shipment shipment, StagingArea staging) throws SQLException {
+        return shipper(staging).ship(shipment);
     }
 
     @Override
-    public void storing(RowBuffer rows, Dock dock, Jdbc.Action statement) throws SQLException {
-        shipper(dock).storing(rows, statement);
+    public void storing(RowBuffer rows, StagingArea staging, Jdbc.Action statement) throws SQLException {
+        shipper(staging).storing(rows, statement);
     }
 
-    private MySqlShipper shipper(Dock dock) {
-        return new MySqlShipper(dock, new MySqlTempTables(dock, addsKeys), maxPacket);
+    private MySqlShipper shipper(StagingArea staging) {
+        return new MySqlShipper(staging, new MySqlTempTables(staging, addsKeys), maxPacket);
     }
 
     @Override
@@ -387,8 +387,8 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     }
 
     @Override
-    public String scratchTable(String role, TableShape shape, Dock dock) throws SQLException {
-        return new MySqlTempTables(dock, addsKeys).create(shape, Set.of());
+    public String scratchTable(String role, TableShape shape, StagingArea staging) throws SQLException {
+        return new MySqlTempTables(staging, addsKeys).create(shape, Set.of());
     }
 
     @Override
@@ -400,10 +400,11 @@ public final class MySqlAsHome extends MySqlValues implements Home {
     }
 
     @Override
-    public void scan(String query, List<Fragment.Output> columns, Dock dock, RowBuffer into) throws SQLException {
+    public void scan(String query, List<Fragment.Output> columns, StagingArea staging, RowBuffer into)
+            throws SQLException {
         // The application's own limit on results must not cut this one short.
         try (PreparedStatement statement =
-                dock.connection().prepareStatement(query + " LIMIT " + MySqlRemote.ALL_ROWS)) {
+                staging.connection().prepareStatement(query + " LIMIT " + MySqlRemote.ALL_ROWS)) {
             streamRows(statement, Widths.mayBeWide(columns) ? 1 : Integer.MAX_VALUE);
             into.addAll(new RowReader(statement.executeQuery(), columns, this, this));
         }

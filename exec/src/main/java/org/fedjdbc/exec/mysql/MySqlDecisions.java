@@ -3,8 +3,8 @@ package org.fedjdbc.exec.mysql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import org.fedjdbc.exec.vendor.DecisionStore;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.DecisionStore;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.mysql.MySqlRemote;
 import org.fedjdbc.rewrite.syntax.SqlState;
 

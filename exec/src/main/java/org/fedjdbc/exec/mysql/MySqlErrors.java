@@ -2,9 +2,9 @@ package org.fedjdbc.exec.mysql;
 
 import java.sql.SQLException;
 import java.util.Optional;
-import org.fedjdbc.exec.vendor.Diagnostics;
-import org.fedjdbc.exec.vendor.Diagnostics.Item;
-import org.fedjdbc.exec.vendor.Fault;
+import org.fedjdbc.exec.spi.Diagnostics;
+import org.fedjdbc.exec.spi.Diagnostics.Item;
+import org.fedjdbc.exec.spi.Fault;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the errors of MySQL and MariaDB, and makes them as those servers do. */

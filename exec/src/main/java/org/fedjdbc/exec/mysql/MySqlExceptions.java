@@ -3,7 +3,7 @@ package org.fedjdbc.exec.mysql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
-import org.fedjdbc.exec.vendor.Fault;
+import org.fedjdbc.exec.spi.Fault;
 import org.jspecify.annotations.Nullable;
 
 /** The exception classes of each driver for MySQL. An application may have either, in any release. */

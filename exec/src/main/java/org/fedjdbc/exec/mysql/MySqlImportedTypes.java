@@ -7,7 +7,7 @@ import java.util.Set;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.exec.schema.ImportedTypes;
 import org.fedjdbc.exec.schema.RemoteRelation;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.mysql.MySqlHome;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.exec.schema.Dictionary;
 import org.fedjdbc.exec.schema.RemoteRelation;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.mysql.MySqlTypes;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;

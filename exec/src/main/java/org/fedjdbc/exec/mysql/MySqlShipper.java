@@ -21,15 +21,15 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.TableShape;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Texts;
 import org.fedjdbc.exec.value.Widths;
-import org.fedjdbc.exec.vendor.Bound;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Shipment;
-import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.rewrite.mysql.MySqlHome;
 import org.fedjdbc.rewrite.mysql.MySqlRemote;
 import org.fedjdbc.rewrite.mysql.MySqlTypes;
@@ -57,16 +57,16 @@ final class MySqlShipper {
     private static final Set<Kind> NEED_A_TABLE =
             EnumSet.of(Kind.ENUM, Kind.BYTES, Kind.INSTANT, Kind.JSON, Kind.OTHER);
 
-    private final Dock dock;
+    private final StagingArea staging;
     private final MySqlHome dialect;
     private final MySqlTempTables tables;
     private final long maxPacket;
     private @Nullable Boolean unicode;
 
-    MySqlShipper(Dock dock, MySqlTempTables tables, long maxPacket) {
+    MySqlShipper(StagingArea staging, MySqlTempTables tables, long maxPacket) {
         this.tables = tables;
-        this.dock = dock;
-        this.dialect = (MySqlHome) dock.dialect();
+        this.staging = staging;
+        this.dialect = (MySqlHome) staging.dialect();
         this.maxPacket = maxPacket - (64 << 10);
     }
 
@@ -83,13 +83,13 @@ final class MySqlShipper {
         }
         refuseWhatNeedsATable(shipment);
         // Checked before the text is built, and again by its true size.
-        dock.inline(shipment.rows().bytes(), maxPacket);
+        staging.inline(shipment.rows().bytes(), maxPacket);
         StringBuilder json = new StringBuilder("[");
         RowSource rows = shipment.rows().read();
         for (Object[] row = rows.next(); row != null; row = rows.next()) {
             append(json, row, columns);
         }
-        dock.inline(wireSize(json) - shipment.rows().bytes(), maxPacket);
+        staging.inline(wireSize(json) - shipment.rows().bytes(), maxPacket);
         // The LIMIT makes the server store the rows, and so give them a key for joins.
         return Sql.format(
                 "({0}{1} LIMIT " + MySqlRemote.ALL_ROWS + ")",
@@ -136,7 +136,7 @@ final class MySqlShipper {
             }
         }
         return !Jdbc.query(
-                        dock.connection(),
+                        staging.connection(),
                         "SELECT 1 FROM JSON_TABLE(?, '$[*]' COLUMNS (s bigint PATH '$')) t WHERE UNIX_TIMESTAMP(CAST(FROM_UNIXTIME(s) AS CHAR)) <> s LIMIT 1",
                         row -> 1,
                         quarterHours.toString())
@@ -158,7 +158,7 @@ final class MySqlShipper {
         return unusual
                 || unkeyed
                 || shipment.columns().stream().anyMatch(column -> losesZeroFill(column.type()))
-                || dock.inlined() + shipment.rows().bytes() > (shown ? maxShownBytes() : MAX_INLINE_BYTES)
+                || staging.inlined() + shipment.rows().bytes() > (shown ? maxShownBytes() : MAX_INLINE_BYTES)
                 || hasForbiddenDate(shipment.rows());
     }
 
@@ -169,12 +169,12 @@ final class MySqlShipper {
             return;
         }
         Jdbc.execute(
-                dock.connection(),
+                staging.connection(),
                 "SET @fed_mode = @@sql_mode, sql_mode = REGEXP_REPLACE(@@sql_mode, 'NO_ZERO_(IN_)?DATE|TRADITIONAL', 'STRICT_ALL_TABLES')");
         try {
             statements.run();
         } finally {
-            Jdbc.execute(dock.connection(), "SET sql_mode = @fed_mode");
+            Jdbc.execute(staging.connection(), "SET sql_mode = @fed_mode");
         }
     }
 
@@ -219,7 +219,7 @@ final class MySqlShipper {
             return Optional.of(tables.create(shape, joined));
         } catch (SQLException e) {
             if (Set.of(1792, 1044, 1142, 1046, 1290).contains(e.getErrorCode())
-                    || (e.getErrorCode() == 0 && dock.connection().isReadOnly())) {
+                    || (e.getErrorCode() == 0 && staging.connection().isReadOnly())) {
                 return Optional.empty();
             }
             throw e;
@@ -255,7 +255,7 @@ final class MySqlShipper {
                 throw SqlState.LIMIT_EXCEEDED.exception(
                         "A foreign row is larger than the home's max_allowed_packet. Raise that, or leave out the large column.");
             }
-            dock.checkpoint();
+            staging.checkpoint();
             insert(
                     Sql.text("INSERT INTO " + table + " (" + names + ") ")
                             .then(select(columns, json.append(']').toString(), "longtext", apart)),
@@ -301,7 +301,7 @@ final class MySqlShipper {
     private boolean carriesAnyText() throws SQLException {
         if (unicode == null) {
             unicode = Jdbc.query(
-                            dock.connection(),
+                            staging.connection(),
                             "SELECT @@character_set_client = 'utf8mb4' AND @@character_set_connection = 'utf8mb4' LIMIT 1",
                             row -> row.getBoolean(1))
                     .get(0);
@@ -313,9 +313,9 @@ final class MySqlShipper {
     private void insert(Sql sql, boolean inUtc) throws SQLException {
 
         if (inUtc) {
-            Jdbc.execute(dock.connection(), "SET @fed_zone = @@time_zone, time_zone = '+00:00'");
+            Jdbc.execute(staging.connection(), "SET @fed_zone = @@time_zone, time_zone = '+00:00'");
         }
-        try (PreparedStatement statement = dock.connection().prepareStatement(sql.toString())) {
+        try (PreparedStatement statement = staging.connection().prepareStatement(sql.toString())) {
             int index = 0;
             for (Slot slot : sql.slots()) {
                 statement.setObject(++index, ((Bound) slot).value());
@@ -323,7 +323,7 @@ final class MySqlShipper {
             statement.executeUpdate();
         } finally {
             if (inUtc) {
-                Jdbc.execute(dock.connection(), "SET time_zone = @fed_zone");
+                Jdbc.execute(staging.connection(), "SET time_zone = @fed_zone");
             }
         }
     }
@@ -428,7 +428,7 @@ final class MySqlShipper {
             return wireSize(String.valueOf(parameter.value()));
         }
         // Connector/J writes bytes as hexadecimal digits.
-        return dock.connection().getClass().getName().startsWith("org.mariadb.")
+        return staging.connection().getClass().getName().startsWith("org.mariadb.")
                 ? bytes.length
                         + IntStream.range(0, bytes.length)
                                 .filter(i -> isEscaped(bytes[i]))

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.TableShape;
-import org.fedjdbc.exec.vendor.TableShape.Column;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.TableShape;
+import org.fedjdbc.exec.spi.TableShape.Column;
 import org.fedjdbc.rewrite.mysql.MySqlHome;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;
@@ -29,15 +29,15 @@ final class MySqlTempTables {
     /** In characters of four bytes, with room left for columns of other types. */
     private static final int MAX_UNIQUE_LENGTH = 700;
 
-    private final Dock dock;
+    private final StagingArea staging;
     private final MySqlHome dialect;
     private final boolean serverAddsKeys;
 
     /** @param serverAddsKeys whether a table without a primary key would get one, which changes LAST_INSERT_ID() */
-    MySqlTempTables(Dock dock, boolean serverAddsKeys) {
+    MySqlTempTables(StagingArea staging, boolean serverAddsKeys) {
         this.serverAddsKeys = serverAddsKeys;
-        this.dock = dock;
-        this.dialect = (MySqlHome) dock.dialect();
+        this.staging = staging;
+        this.dialect = (MySqlHome) staging.dialect();
     }
 
     /**
@@ -46,17 +46,17 @@ final class MySqlTempTables {
      * @param indexed the columns to give a key each, at once, because CREATE INDEX would commit the user's transaction
      */
     String create(TableShape shape, Set<String> indexed) throws SQLException {
-        String table = dock.newTableName();
+        String table = staging.newTableName();
         int longestInRow = Integer.MAX_VALUE;
         boolean keyed = serverAddsKeys;
         while (true) {
             try {
                 Jdbc.execute(
-                        dock.connection(),
+                        staging.connection(),
                         "CREATE TEMPORARY TABLE %s (%s%s) ENGINE = InnoDB"
                                 .formatted(
                                         table, definitions(shape, indexed, longestInRow), keyed ? primaryKey() : ""));
-                dock.afterwards("DROP TEMPORARY TABLE IF EXISTS " + table);
+                staging.afterwards("DROP TEMPORARY TABLE IF EXISTS " + table);
                 return table;
             } catch (SQLException e) {
                 if (e.getErrorCode() == ROW_TOO_LARGE && longestInRow > 10) {
@@ -108,7 +108,7 @@ final class MySqlTempTables {
             boolean asExpression = byDefault != null && length(type) == Integer.MAX_VALUE;
             definitions.add(
                     new Column(column.name(), type, column.notNull(), asExpression ? "(" + byDefault + ")" : byDefault)
-                            .definition(dock));
+                            .definition(staging));
             if (indexed.contains(column.name())) {
                 definitions.add("KEY (%s%s)".formatted(dialect.quote(column.name()), isLong(type) ? "(60)" : ""));
             }

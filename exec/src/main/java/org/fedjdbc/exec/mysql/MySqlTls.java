@@ -15,9 +15,9 @@ import javax.net.ssl.SSLSocketFactory;
 import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.vendor.Drivers;
-import org.fedjdbc.exec.vendor.KeyStores;
-import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.spi.Drivers;
+import org.fedjdbc.exec.spi.KeyStores;
+import org.fedjdbc.exec.spi.Remote;
 import org.jspecify.annotations.Nullable;
 
 /** Sets a MySQL driver up for the TLS options of a server or of its option file. Without any, TLS is used if the server offers it. */

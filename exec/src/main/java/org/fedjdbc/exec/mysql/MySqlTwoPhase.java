@@ -7,8 +7,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.TwoPhase;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TwoPhase;
 
 /** XA. */
 final class MySqlTwoPhase implements TwoPhase {

@@ -7,13 +7,13 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.Optional;
+import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Database;
+import org.fedjdbc.exec.spi.DecisionStore;
+import org.fedjdbc.exec.spi.Diagnostics;
+import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.value.ColumnReader;
 import org.fedjdbc.exec.value.Texts;
-import org.fedjdbc.exec.vendor.Bound;
-import org.fedjdbc.exec.vendor.Database;
-import org.fedjdbc.exec.vendor.DecisionStore;
-import org.fedjdbc.exec.vendor.Diagnostics;
-import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 

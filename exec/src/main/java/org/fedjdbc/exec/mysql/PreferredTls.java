@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
-import org.fedjdbc.exec.vendor.Drivers;
+import org.fedjdbc.exec.spi.Drivers;
 
 /** Logs in over TLS if the server offers it, as MySQL's clients do. MariaDB's driver has no such mode. */
 record PreferredTls(String url, Properties properties) implements Drivers.Opener {

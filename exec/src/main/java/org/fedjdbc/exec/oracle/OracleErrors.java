@@ -3,9 +3,9 @@ package org.fedjdbc.exec.oracle;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.util.regex.Pattern;
-import org.fedjdbc.exec.vendor.Diagnostics;
-import org.fedjdbc.exec.vendor.Diagnostics.Item;
-import org.fedjdbc.exec.vendor.Fault;
+import org.fedjdbc.exec.spi.Diagnostics;
+import org.fedjdbc.exec.spi.Diagnostics.Item;
+import org.fedjdbc.exec.spi.Fault;
 
 /** Oracle's errors. Their SQLStates say little: a serialization failure has 72000, as a cancel does. */
 final class OracleErrors {

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.fedjdbc.catalog.Option;
 import org.fedjdbc.exec.schema.Dictionary;
 import org.fedjdbc.exec.schema.RemoteRelation;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.oracle.OracleTypes;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.SqlType;

@@ -15,8 +15,8 @@ import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
-import org.fedjdbc.exec.vendor.Hosts;
-import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.spi.Hosts;
+import org.fedjdbc.exec.spi.Remote;
 
 /** Turns postgres_fdw's options, which are libpq's, into the JDBC driver's settings. */
 final class PostgresAddress {

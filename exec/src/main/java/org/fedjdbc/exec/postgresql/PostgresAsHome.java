@@ -31,20 +31,20 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Location;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.exec.spi.Diagnostics;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Home;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Sequences;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.Styles;
+import org.fedjdbc.exec.spi.TableShape;
+import org.fedjdbc.exec.spi.Written;
 import org.fedjdbc.exec.value.ColumnReader;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.Unfit;
-import org.fedjdbc.exec.vendor.Diagnostics;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Home;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Sequences;
-import org.fedjdbc.exec.vendor.Shipment;
-import org.fedjdbc.exec.vendor.Styles;
-import org.fedjdbc.exec.vendor.TableShape;
-import org.fedjdbc.exec.vendor.Written;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Arguments;
@@ -352,11 +352,11 @@ public final class PostgresAsHome extends PostgresValues implements Home {
     }
 
     @Override
-    public Sql ship(Shipment shipment, Dock dock) throws SQLException {
+    public Sql ship(Shipment shipment, StagingArea staging) throws SQLException {
         if (!arrayNulls) {
             PostgresShipper.refuseNulls(shipment);
         }
-        return new PostgresShipper(dock).ship(shipment);
+        return new PostgresShipper(staging).ship(shipment);
     }
 
     /** See {@link PostgresHome#exactly}. */
@@ -419,15 +419,15 @@ public final class PostgresAsHome extends PostgresValues implements Home {
     }
 
     @Override
-    public String scratchTable(String role, TableShape shape, Dock dock) throws SQLException {
-        return new PostgresShipper(dock)
-                .scratch(role, shape.definitions(dock) + ", fed_sequence bigint GENERATED ALWAYS AS IDENTITY");
+    public String scratchTable(String role, TableShape shape, StagingArea staging) throws SQLException {
+        return new PostgresShipper(staging)
+                .scratch(role, shape.definitions(staging) + ", fed_sequence bigint GENERATED ALWAYS AS IDENTITY");
     }
 
     @Override
-    public void analyze(String table, long rows, Dock dock) throws SQLException {
+    public void analyze(String table, long rows, StagingArea staging) throws SQLException {
         if (rows > 1000) {
-            Jdbc.execute(dock.connection(), "ANALYZE " + table);
+            Jdbc.execute(staging.connection(), "ANALYZE " + table);
         }
     }
 
@@ -438,8 +438,9 @@ public final class PostgresAsHome extends PostgresValues implements Home {
 
     /** The driver's own cursors work only inside a transaction. */
     @Override
-    public void scan(String query, List<Fragment.Output> columns, Dock dock, RowBuffer into) throws SQLException {
-        PostgresCursor.scan(this, query, columns, dock, into);
+    public void scan(String query, List<Fragment.Output> columns, StagingArea staging, RowBuffer into)
+            throws SQLException {
+        PostgresCursor.scan(this, query, columns, staging, into);
     }
 
     @Override

@@ -8,12 +8,12 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.stream.IntStream;
-import org.fedjdbc.exec.session.RowReader;
+import org.fedjdbc.exec.spi.Home;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.RowReader;
+import org.fedjdbc.exec.spi.StagingArea;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Home;
-import org.fedjdbc.exec.vendor.Jdbc;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -42,19 +42,19 @@ public final class PostgresCursor implements AutoCloseable {
         this.padding = new PaddedQuery(columns);
     }
 
-    static void scan(Home home, String query, List<Fragment.Output> columns, Dock dock, RowBuffer into)
+    static void scan(Home home, String query, List<Fragment.Output> columns, StagingArea staging, RowBuffer into)
             throws SQLException {
         if (columns.stream().noneMatch(column -> column.type().is(Kind.OTHER))) {
-            read(home, query, columns, dock, into);
+            read(home, query, columns, staging, into);
             return;
         }
         // Such values leave as text, which another session must read as this one wrote it.
-        String[] own = restyle(dock.connection(), "postgres", "3", "hex");
+        String[] own = restyle(staging.connection(), "postgres", "3", "hex");
         try {
-            read(home, query, columns, dock, into);
+            read(home, query, columns, staging, into);
         } finally {
-            if (!PostgresValues.hasFailed(dock.connection())) {
-                restyle(dock.connection(), own);
+            if (!PostgresValues.hasFailed(staging.connection())) {
+                restyle(staging.connection(), own);
             }
         }
     }
@@ -67,13 +67,14 @@ public final class PostgresCursor implements AutoCloseable {
                   FROM (VALUES ('intervalstyle', ?), ('extra_float_digits', ?), ('bytea_output', ?)) wanted (name, style) OFFSET 0) styles""", row -> row.getString(1), styles).toArray(String[]::new);
     }
 
-    private static void read(Home home, String query, List<Fragment.Output> columns, Dock dock, RowBuffer into)
+    private static void read(
+            Home home, String query, List<Fragment.Output> columns, StagingArea staging, RowBuffer into)
             throws SQLException {
-        try (Statement statement = dock.connection().createStatement();
-                PostgresCursor cursor = new PostgresCursor(home, dock.connection(), columns)) {
+        try (Statement statement = staging.connection().createStatement();
+                PostgresCursor cursor = new PostgresCursor(home, staging.connection(), columns)) {
             statement.execute(cursor.declaration(Sql.text(query)).toString());
             for (boolean more = true; more; ) {
-                dock.checkpoint();
+                staging.checkpoint();
                 Page page = cursor.fetch(statement);
                 into.addAll(page.rows()::poll);
                 more = !page.isLast();

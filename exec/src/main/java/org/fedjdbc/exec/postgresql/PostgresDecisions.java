@@ -4,8 +4,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import org.fedjdbc.exec.vendor.DecisionStore;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.DecisionStore;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /** Decisions in PostgreSQL. */
 final class PostgresDecisions implements DecisionStore {

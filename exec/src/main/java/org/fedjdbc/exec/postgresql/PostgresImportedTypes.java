@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.exec.schema.ImportedTypes;
 import org.fedjdbc.exec.schema.RemoteRelation;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;

@@ -11,7 +11,7 @@ import org.fedjdbc.exec.metadata.ColumnType;
 import org.fedjdbc.exec.metadata.ListingStyle;
 import org.fedjdbc.exec.metadata.TypeProbe;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.type.Kind;
 
@@ -40,7 +40,7 @@ public final class PostgresListing implements ListingStyle {
 
     /** A type of the user's own may be yet to be created. */
     private boolean exists(String type) throws SQLException {
-        return session.knowledge()
+        return session.factCache()
                 .fact(
                         List.of("type exists", type),
                         () -> Jdbc.query(

@@ -5,8 +5,8 @@ import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Sequences;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Sequences;
 import org.jspecify.annotations.Nullable;
 
 /** Sets {@code lastval()} by drawing from a temporary sequence. */

@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
-import org.fedjdbc.exec.vendor.Bound;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Shipment;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.fedjdbc.rewrite.postgresql.PostgresMoney;
@@ -34,23 +34,23 @@ final class PostgresShipper {
     private static final int MAX_RESCANNED_ROWS = 500;
     private static final int CHUNK = 1 << 16;
 
-    private final Dock dock;
+    private final StagingArea staging;
     private final PostgresHome dialect;
 
-    PostgresShipper(Dock dock) {
-        this.dock = dock;
-        this.dialect = (PostgresHome) dock.dialect();
+    PostgresShipper(StagingArea staging) {
+        this.staging = staging;
+        this.dialect = (PostgresHome) staging.dialect();
     }
 
     Sql ship(Shipment shipment) throws SQLException {
         boolean rescanned =
                 shipment.use() == Shipment.Use.RESCANNED && shipment.rows().rows() > MAX_RESCANNED_ROWS;
-        boolean large = dock.inlined() + shipment.rows().bytes() > MAX_ARRAY_BYTES
-                || !dock.mayInline(shipment.rows().bytes());
+        boolean large = staging.inlined() + shipment.rows().bytes() > MAX_ARRAY_BYTES
+                || !staging.mayInline(shipment.rows().bytes());
         if (!(rescanned || large) || !mayCreateTables()) {
             return arrays(shipment);
         }
-        String table = create(dock.definitions(shipment.columns().stream()
+        String table = create(staging.definitions(shipment.columns().stream()
                 .map(column -> isReadFromText(column.type())
                         ? Fragment.Output.of(column.name(), SqlType.of(Kind.TEXT))
                         : column)
@@ -60,7 +60,7 @@ final class PostgresShipper {
             // An entry of a B-tree has a size limit, which a hash index does not.
             if (rescanned && column.joined()) {
                 Jdbc.execute(
-                        dock.connection(),
+                        staging.connection(),
                         "CREATE INDEX ON %s USING %s (%s)"
                                 .formatted(
                                         table,
@@ -68,7 +68,7 @@ final class PostgresShipper {
                                         dialect.quote(column.name())));
             }
         }
-        Jdbc.execute(dock.connection(), "ANALYZE " + table);
+        Jdbc.execute(staging.connection(), "ANALYZE " + table);
         String values = shipment.columns().stream()
                 .map(column -> {
                     String name = dialect.quote(column.name());
@@ -126,7 +126,7 @@ final class PostgresShipper {
 
     private boolean mayCreateTables() throws SQLException {
         return Jdbc.query(
-                        dock.connection(),
+                        staging.connection(),
                         "SELECT current_setting('transaction_read_only') = 'off' AND has_database_privilege(current_database(), 'TEMP')",
                         row -> row.getBoolean(1))
                 .get(0);
@@ -134,11 +134,11 @@ final class PostgresShipper {
 
     /** A transaction reuses its table: each one that it created would hold locks until it ends, and there are only so many. */
     String scratch(String role, String definitions) throws SQLException {
-        dock.requireTransaction();
+        staging.requireTransaction();
         String table = "pg_temp.fed_" + role + "_"
                 + UUID.nameUUIDFromBytes(definitions.getBytes(UTF_8)).toString().replace("-", "");
         Jdbc.execute(
-                dock.connection(),
+                staging.connection(),
                 "CREATE TEMP TABLE IF NOT EXISTS %1$s (%2$s) ON COMMIT DROP; TRUNCATE %1$s"
                         .formatted(table, definitions));
         return table;
@@ -146,15 +146,15 @@ final class PostgresShipper {
 
     private String create(String definitions) throws SQLException {
         // A pooler may give the next transaction another session.
-        dock.requireTransaction();
-        String table = "pg_temp." + dock.newTableName();
-        Jdbc.execute(dock.connection(), "CREATE TEMP TABLE %s (%s) ON COMMIT DROP".formatted(table, definitions));
-        dock.afterwards("DROP TABLE IF EXISTS " + table);
+        staging.requireTransaction();
+        String table = "pg_temp." + staging.newTableName();
+        Jdbc.execute(staging.connection(), "CREATE TEMP TABLE %s (%s) ON COMMIT DROP".formatted(table, definitions));
+        staging.afterwards("DROP TABLE IF EXISTS " + table);
         return table;
     }
 
     private Sql arrays(Shipment shipment) throws SQLException {
-        dock.inline(shipment.rows().bytes(), Long.MAX_VALUE);
+        staging.inline(shipment.rows().bytes(), Long.MAX_VALUE);
         List<Fragment.Output> columns = shipment.columns();
         List<StringBuilder> arrays =
                 columns.stream().map(column -> new StringBuilder("{")).toList();
@@ -185,7 +185,8 @@ final class PostgresShipper {
     }
 
     private void copy(String table, RowBuffer buffer) throws SQLException {
-        CopyIn copy = dock.connection().unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + table + " FROM STDIN");
+        CopyIn copy =
+                staging.connection().unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + table + " FROM STDIN");
         try {
             StringBuilder lines = new StringBuilder();
             RowSource rows = buffer.read();
@@ -234,7 +235,7 @@ final class PostgresShipper {
     }
 
     private void flush(StringBuilder lines, CopyIn copy) throws SQLException {
-        dock.checkpoint();
+        staging.checkpoint();
         byte[] bytes = lines.toString().getBytes(UTF_8);
         copy.writeToCopy(bytes, 0, bytes.length);
         lines.setLength(0);

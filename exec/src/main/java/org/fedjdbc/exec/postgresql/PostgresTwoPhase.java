@@ -4,8 +4,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.TwoPhase;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TwoPhase;
 
 /** PREPARE TRANSACTION. */
 record PostgresTwoPhase(boolean pooled) implements TwoPhase {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import org.fedjdbc.exec.schema.RemoteRelation;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /** The types that users and extensions have defined in one PostgreSQL database. */
 final class PostgresUserTypes {

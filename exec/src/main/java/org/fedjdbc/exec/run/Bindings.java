@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.fedjdbc.exec.vendor.Bound;
+import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.physical.Lookup;

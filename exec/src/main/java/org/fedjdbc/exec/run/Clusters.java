@@ -13,8 +13,8 @@ import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
+import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.trino.TrinoAsRemote;
-import org.fedjdbc.exec.vendor.Fault;
 import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.syntax.SqlState;
 

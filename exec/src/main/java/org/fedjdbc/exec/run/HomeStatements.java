@@ -6,12 +6,12 @@ import java.sql.SQLException;
 import java.util.List;
 import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.exec.value.RowBuffer;
-import org.fedjdbc.exec.vendor.Bound;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Shipment;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Slot;
@@ -78,15 +78,15 @@ final class HomeStatements {
     static Outcome.AtHome show(
             Session session, List<Fragment.Output> columns, RowBuffer rows, WritePlan.Readback list, Request request)
             throws SQLException {
-        Dock dock = session.newDock(request.execution());
+        StagingArea staging = session.newDock(request.execution());
         try {
-            Sql relation = session.home().ship(Shipment.of(columns, rows, Shipment.Use.SHOWN), dock);
+            Sql relation = session.home().ship(Shipment.of(columns, rows, Shipment.Use.SHOWN), staging);
             PreparedStatement statement = prepare(
                     session,
                     Sql.format("SELECT {0} FROM {1} ", list.selectList(), relation)
                             .then(list.alias())
                             .then(list.check())
-                            .then(dock.dialect().unlimited()),
+                            .then(staging.dialect().unlimited()),
                     request.parameters(),
                     ResultSet.TYPE_FORWARD_ONLY);
             // The rows of RETURNING come as the application asks for them, as they would from a plain table.
@@ -97,11 +97,11 @@ final class HomeStatements {
             statement.setFetchSize(streams ? request.fetchSize() : 0);
             execute(statement, session, request.execution());
             if (!streams) {
-                session.clear(dock);
+                session.clear(staging);
             }
-            return new Outcome.AtHome(statement, statement.getResultSet(), null, () -> session.clear(dock));
+            return new Outcome.AtHome(statement, statement.getResultSet(), null, () -> session.clear(staging));
         } catch (SQLException | RuntimeException e) {
-            session.clear(dock);
+            session.clear(staging);
             throw e;
         }
     }

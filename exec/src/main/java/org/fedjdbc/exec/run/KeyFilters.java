@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.fedjdbc.exec.vendor.Bound;
+import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.physical.Fragment;

@@ -12,15 +12,15 @@ import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.session.FactCache;
 import org.fedjdbc.exec.session.HiddenTables;
-import org.fedjdbc.exec.session.Knowledge;
 import org.fedjdbc.exec.session.Outdated;
 import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.UncheckedSqlException;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.exec.trino.Mirror;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -34,7 +34,7 @@ import org.fedjdbc.rewrite.type.SqlType;
 /** Answers the planner from the caches, or else from the databases. */
 final class LiveFacts implements Facts {
     private final Session session;
-    private final Knowledge knowledge;
+    private final FactCache factCache;
     private final Request request;
 
     /** One plan must see one version of each table, even if the cache expires meanwhile. */
@@ -45,11 +45,11 @@ final class LiveFacts implements Facts {
 
     LiveFacts(Session session, Request request) throws SQLException {
         this.session = session;
-        this.knowledge = session.knowledge();
+        this.factCache = session.factCache();
         this.request = request;
         new HiddenTables(session).refuse(request.statement());
         List<Table> described = request.statement().mentioned().stream()
-                .filter(table -> !knowledge.tables().declares(table))
+                .filter(table -> !factCache.tables().declares(table))
                 .toList();
         verify(session, request, described);
         described.stream()
@@ -85,7 +85,7 @@ final class LiveFacts implements Facts {
 
     @Override
     public void relyOnDeclaration(Table table) {
-        if (!knowledge.tables().declares(table)) {
+        if (!factCache.tables().declares(table)) {
             relyOn(table);
         }
     }
@@ -131,7 +131,7 @@ final class LiveFacts implements Facts {
     }
 
     static RemoteTable remoteTable(Session session, Request request, Table table) throws SQLException {
-        return session.knowledge().fact(table, () -> {
+        return session.factCache().fact(table, () -> {
             RemoteSession remote = session.remote(table.server());
             RemoteTable found = remote.inspect(
                             request.execution(), connection -> remote.remote().table(connection, table))
@@ -165,7 +165,7 @@ final class LiveFacts implements Facts {
         return ask(
                 List.of("table", name),
                 () -> session.home()
-                        .table(session.connection(), knowledge.tables().home(), name));
+                        .table(session.connection(), factCache.tables().home(), name));
     }
 
     @Override
@@ -178,7 +178,7 @@ final class LiveFacts implements Facts {
         return ask(
                 List.of("keys", table),
                 () -> session.home()
-                        .keys(session.connection(), knowledge.tables().home(), table));
+                        .keys(session.connection(), factCache.tables().home(), table));
     }
 
     @Override
@@ -186,7 +186,7 @@ final class LiveFacts implements Facts {
         return ask(
                 List.of("function", name),
                 () -> session.home()
-                        .function(session.connection(), knowledge.tables().home(), name));
+                        .function(session.connection(), factCache.tables().home(), name));
     }
 
     @Override
@@ -204,7 +204,7 @@ final class LiveFacts implements Facts {
                                     return session.home()
                                             .typeOf(
                                                     none.getResultSet().getMetaData(),
-                                                    knowledge.tables().home());
+                                                    factCache.tables().home());
                                 }
                             },
                             error -> true));
@@ -215,7 +215,7 @@ final class LiveFacts implements Facts {
     }
 
     private <T> T ask(Object key, Jdbc.Work<T> loader) {
-        return once(key, () -> knowledge.fact(key, loader));
+        return once(key, () -> factCache.fact(key, loader));
     }
 
     @SuppressWarnings("unchecked")

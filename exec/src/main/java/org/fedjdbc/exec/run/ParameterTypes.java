@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.TableShape;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.TableShape;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -41,17 +41,17 @@ public final class ParameterTypes {
         if (statement.query().isEmpty() && statement.write().isEmpty()) {
             return Optional.empty();
         }
-        Dock dock = session.newDock(new Execution(Duration.ZERO));
+        StagingArea staging = session.newDock(new Execution(Duration.ZERO));
         try {
             ParameterMetaData described = session.transaction()
                     .ofStatement()
-                    .attempt(() -> describe(session, overStandIns(session, statement, dock)), error -> true);
+                    .attempt(() -> describe(session, overStandIns(session, statement, staging)), error -> true);
             // Those after AS OF are the server's to read.
             return described.getParameterCount() == count ? Optional.of(described) : Optional.empty();
         } catch (SQLException | Refusal e) {
             return Optional.empty();
         } finally {
-            session.clear(dock);
+            session.clear(staging);
         }
     }
 
@@ -61,7 +61,8 @@ public final class ParameterTypes {
         }
     }
 
-    private static String overStandIns(Session session, ForeignStatement statement, Dock dock) throws SQLException {
+    private static String overStandIns(Session session, ForeignStatement statement, StagingArea staging)
+            throws SQLException {
         HomeDialect home = statement.home();
         HomeText text = new HomeText(Binding.empty(statement, new OfflinePlanner()), statement.mentions(), Map.of());
         for (Map.Entry<Mention, Table> named : statement.mentions().entrySet()) {
@@ -76,7 +77,7 @@ public final class ParameterTypes {
                                                 .map(field -> TableShape.Column.of(field.name(), field.type()))
                                                 .toList(),
                                         List.of()),
-                                dock);
+                                staging);
                 Token next = statement.source().token(mention.next());
                 boolean aliased = next.is("as") || Keywords.isTableAlias(next);
                 text.redirect(

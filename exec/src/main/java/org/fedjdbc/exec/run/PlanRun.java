@@ -21,16 +21,16 @@ import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.RemoteQuery;
 import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.RemoteSession.Need;
-import org.fedjdbc.exec.session.RowReader;
 import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Remote;
+import org.fedjdbc.exec.spi.RowReader;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Widths;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Remote;
-import org.fedjdbc.exec.vendor.Shipment;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Arguments;
@@ -66,7 +66,7 @@ final class PlanRun implements AutoCloseable {
     private final Map<Fragment, Fetched> fetched = new ConcurrentHashMap<>();
     private final AtomicLong allowance = RowBuffer.newAllowance();
     private Map<Slot, Sql> scratch = Map.of();
-    private @Nullable Dock dock;
+    private @Nullable StagingArea staging;
     private boolean snapshot;
 
     PlanRun(Session session, Request request, List<Arguments.Given> arguments, Plan plan) throws SQLException {
@@ -331,7 +331,7 @@ final class PlanRun implements AutoCloseable {
                                         guards,
                                         reopened ? Shipment.Use.REOPENED : use,
                                         plan.computedKinds()),
-                                dock());
+                                staging());
             } else if (slot instanceof Plan.EmptyTable empty) {
                 List<Fragment.Output> columns = empty.table().fields().stream()
                         .map(field -> Fragment.Output.of(field.name(), field.type()))
@@ -342,7 +342,7 @@ final class PlanRun implements AutoCloseable {
                                         columns,
                                         RowBuffer.of(columns.size(), List.of()),
                                         reopened ? Shipment.Use.REOPENED : Shipment.Use.QUERIED),
-                                dock());
+                                staging());
             } else if (slot instanceof Plan.Reopened) {
                 filling = Sql.EMPTY;
             } else {
@@ -354,11 +354,11 @@ final class PlanRun implements AutoCloseable {
                 .fill(slot -> fillings.containsKey(slot) ? fillings.get(slot).remove() : Sql.slot(slot));
     }
 
-    Dock dock() throws SQLException {
-        if (dock == null) {
-            dock = session.newDock(execution);
+    StagingArea staging() throws SQLException {
+        if (staging == null) {
+            staging = session.newDock(execution);
         }
-        return dock;
+        return staging;
     }
 
     boolean isGuarded() {
@@ -367,8 +367,8 @@ final class PlanRun implements AutoCloseable {
 
     /** Leaves the temporary tables to the caller, for a result that is still being read from them. */
     Runnable handOverCleanup() {
-        Dock used = dock;
-        dock = null;
+        StagingArea used = staging;
+        staging = null;
         return used == null ? () -> {} : () -> session.clear(used);
     }
 

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.session.Knowledge;
+import org.fedjdbc.exec.session.FactCache;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.rewrite.Planner;
@@ -38,7 +38,7 @@ record Planned(
         return given;
     }
 
-    static Knowledge.PlanKey key(Request request, List<Arguments.Given> given, PlannerOptions options) {
+    static FactCache.PlanKey key(Request request, List<Arguments.Given> given, PlannerOptions options) {
         List<Object> signature = new ArrayList<>(2 * given.size() + 3);
         signature.add(request.keys().wanted());
         signature.add(request.execution().locksSources());
@@ -48,7 +48,7 @@ record Planned(
             signature.add(given.get(i).type());
             signature.add(request.parameters().get(i).signature());
         }
-        return new Knowledge.PlanKey(request.statement().source().text(), signature, options);
+        return new FactCache.PlanKey(request.statement().source().text(), signature, options);
     }
 
     static void noteReuse(Session session, Request request) throws SQLException {
@@ -79,7 +79,7 @@ record Planned(
 
     private static @Nullable Planned cached(
             Session session, Request request, List<Arguments.Given> given, PlannerOptions options) throws SQLException {
-        for (Object variant : session.knowledge().plans(key(request, given, options))) {
+        for (Object variant : session.factCache().plans(key(request, given, options))) {
             if (variant instanceof Planned cached && Arguments.satisfy(given, cached.assumptions)) {
                 return cached;
             }
@@ -99,7 +99,7 @@ record Planned(
         Planned planned = new Planned(
                 plan, plan.prerequisites(), arguments.assumptions(), facts.reliedOn(), facts.styled(), description);
         if (!plan.reshaped() || !planner.labelsShowParameters()) {
-            session.knowledge().remember(key(request, given, options), planned);
+            session.factCache().remember(key(request, given, options), planned);
         }
         return planned;
     }

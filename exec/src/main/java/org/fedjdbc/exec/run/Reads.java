@@ -9,7 +9,7 @@ import java.util.List;
 import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.KeyFilter;
@@ -154,7 +154,7 @@ final class Reads {
             statement.close();
             List<Arguments.Given> arguments = Planned.arguments(session, request);
             PlannerOptions usual = options(session, request);
-            session.knowledge()
+            session.factCache()
                     .remember(
                             Planned.key(request, arguments, usual),
                             Planned.of(session, request, arguments, usual.withoutReshaping()));

@@ -7,8 +7,8 @@ import java.sql.SQLException;
 import java.util.List;
 import org.fedjdbc.exec.session.RemoteCursor;
 import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.value.RowBuffer;
-import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -58,7 +58,7 @@ public final class RowStream implements AutoCloseable {
     }
 
     public boolean padsChar() throws SQLException {
-        return session.knowledge().tables().home().has(HomeDialect.Trait.PADDED_CHAR);
+        return session.factCache().tables().home().has(HomeDialect.Trait.PADDED_CHAR);
     }
 
     /** Null after the last row. */

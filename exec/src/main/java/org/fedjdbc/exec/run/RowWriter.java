@@ -14,10 +14,10 @@ import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.RemoteSession.Need;
 import org.fedjdbc.exec.session.RemoteUpdate;
 import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
-import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.physical.Destination;
@@ -259,7 +259,7 @@ final class RowWriter {
     private Optional<String> keysClause() throws SQLException {
         return !session.lastKey().isKept()
                 ? Optional.empty()
-                : session.knowledge()
+                : session.factCache()
                         .fact(
                                 List.of("keys", destination.table()),
                                 () -> remote.inspect(

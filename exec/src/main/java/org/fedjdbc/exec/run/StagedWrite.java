@@ -23,13 +23,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.exec.session.LastKey;
 import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.TableShape;
 import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Shipment;
-import org.fedjdbc.exec.vendor.TableShape;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Arguments;
@@ -55,7 +55,7 @@ final class StagedWrite implements AutoCloseable {
     private final WritePlan.Staged plan;
     private final Destination destination;
     private final HomeDialect dialect;
-    private final Dock dock;
+    private final StagingArea staging;
     private final Map<Slot, Sql> scratch = new HashMap<>();
     private final AtomicLong allowance = RowBuffer.newAllowance();
     private final List<RowBuffer> buffers = new ArrayList<>();
@@ -68,7 +68,7 @@ final class StagedWrite implements AutoCloseable {
         this.plan = plan;
         this.destination = plan.destination();
         this.dialect = destination.home();
-        this.dock = session.newDock(request.execution());
+        this.staging = session.newDock(request.execution());
     }
 
     /**
@@ -177,7 +177,8 @@ final class StagedWrite implements AutoCloseable {
         }
         TableShape shape =
                 new TableShape(columns, uniqueKeys.stream().map(this::names).toList());
-        scratch.put(table, Sql.text(session.home().scratchTable(table.name().toLowerCase(Locale.ROOT), shape, dock)));
+        scratch.put(
+                table, Sql.text(session.home().scratchTable(table.name().toLowerCase(Locale.ROOT), shape, staging)));
     }
 
     /** Under IGNORE or a lenient mode, MySQL stores a zero value for NULL, if it knows that the column takes none. */
@@ -240,17 +241,17 @@ final class StagedWrite implements AutoCloseable {
         if (numbered.rows() > 0) {
             String names =
                     columns.stream().map(column -> dialect.quote(column.name())).collect(joining(", "));
-            Sql relation = session.home().ship(Shipment.of(columns, numbered, Shipment.Use.QUERIED), dock);
+            Sql relation = session.home().ship(Shipment.of(columns, numbered, Shipment.Use.QUERIED), staging);
             Sql insert = Sql.text("INSERT INTO " + copy() + " (" + names + ") SELECT * FROM ")
                     .then(relation)
                     .then(" fed_fetched");
             session.home()
                     .storing(
                             numbered,
-                            dock,
+                            staging,
                             () -> HomeStatements.run(session, insert, List.of(), request.execution())
                                     .close());
-            session.home().analyze(copy(), numbered.rows(), dock);
+            session.home().analyze(copy(), numbered.rows(), staging);
         }
     }
 
@@ -388,7 +389,7 @@ final class StagedWrite implements AutoCloseable {
             list.add(mark);
         }
         RowBuffer rows = buffer(outputs.size());
-        session.home().scan("SELECT " + list + " FROM " + copy() + " WHERE " + condition, outputs, dock, rows);
+        session.home().scan("SELECT " + list + " FROM " + copy() + " WHERE " + condition, outputs, staging, rows);
         return rows;
     }
 
@@ -412,7 +413,7 @@ final class StagedWrite implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        session.clear(dock);
+        session.clear(staging);
         for (RowBuffer buffer : buffers) {
             buffer.close();
         }

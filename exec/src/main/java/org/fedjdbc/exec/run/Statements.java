@@ -202,7 +202,7 @@ public final class Statements {
 
     private static Outcome analyze(Session session, Request request) throws SQLException {
         session.federation().forget();
-        session.knowledge().forget();
+        session.factCache().forget();
         LiveFacts facts = new LiveFacts(session, request);
         Collection<Table> tables = request.statement().mentions().values();
         for (SchemaImport from : session.federation().catalog().imports()) {

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.fedjdbc.exec.session.Background;
 import org.fedjdbc.exec.session.RemoteFailure;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /** Runs tasks at the same time. */
 final class Together {

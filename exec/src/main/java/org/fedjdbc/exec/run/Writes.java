@@ -14,19 +14,19 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.session.Knowledge;
+import org.fedjdbc.exec.session.FactCache;
 import org.fedjdbc.exec.session.LastKey;
 import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.RemoteSession.Need;
 import org.fedjdbc.exec.session.RemoteUpdate;
 import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.Unfit;
-import org.fedjdbc.exec.vendor.Bound;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.Table;
@@ -86,8 +86,8 @@ final class Writes implements AutoCloseable {
         boolean wantsRows = request.keys().wanted()
                 && (request.statement().write().orElse(null) instanceof Write.Insert
                         || !request.statement().home().has(HomeDialect.Trait.NULL_GENERATES_KEY));
-        Knowledge.PlanKey key = Planned.key(request, given, options);
-        for (Object variant : session.knowledge().plans(key)) {
+        FactCache.PlanKey key = Planned.key(request, given, options);
+        for (Object variant : session.factCache().plans(key)) {
             if (variant instanceof Cached cached && Arguments.satisfy(given, cached.assumptions())) {
                 Planned.noteReuse(session, request);
                 LiveFacts.verify(session, request, cached.reliedOn());
@@ -105,7 +105,7 @@ final class Writes implements AutoCloseable {
         List<Table> reliedOn = plan instanceof WritePlan.Staged || plan instanceof WritePlan.Streamed
                 ? request.statement().mentioned()
                 : facts.reliedOn();
-        session.knowledge().remember(key, new Cached(plan, arguments.assumptions(), reliedOn, facts.styled()));
+        session.factCache().remember(key, new Cached(plan, arguments.assumptions(), reliedOn, facts.styled()));
         LiveFacts.verify(session, request, reliedOn);
         LiveFacts.followHome(session, facts.styled());
         return plan;
@@ -193,7 +193,7 @@ final class Writes implements AutoCloseable {
                             ? destination.allColumns()
                             : request.keys().columns(destination, request.statement());
             if (!remote.hasHomesZone()
-                    && session.knowledge()
+                    && session.factCache()
                             .fact(
                                     List.of("zone", destination.table()),
                                     () -> remote.inspect(

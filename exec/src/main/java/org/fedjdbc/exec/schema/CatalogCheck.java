@@ -23,9 +23,9 @@ import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Settings;
 import org.fedjdbc.exec.session.Vendors;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.exec.trino.TrinoSchemas;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.TableFacts;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -49,7 +49,7 @@ public final class CatalogCheck {
     private CatalogCheck(Session session) throws SQLException {
         this.session = session;
         this.servers = new ServerTables(session, PATIENCE);
-        this.declared = session.knowledge().tables();
+        this.declared = session.factCache().tables();
         this.home = declared.home();
         this.types = Dictionaries.typesOn(home, session.connection());
     }

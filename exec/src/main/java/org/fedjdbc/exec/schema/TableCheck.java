@@ -13,7 +13,7 @@ import org.fedjdbc.catalog.Column;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Spelling;
 import org.fedjdbc.catalog.Wrapper;
-import org.fedjdbc.exec.vendor.TableFacts;
+import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.type.Kind;

@@ -56,7 +56,7 @@ public final class Alterations {
         boolean same = last == null || last.definition().equals(definition);
         if (!same) {
             federation.forget();
-            session.knowledge().forget();
+            session.factCache().forget();
         }
         looks.put(key, new Look(definition, now));
         return same;

@@ -5,8 +5,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.TwoPhase;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TwoPhase;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,7 +61,7 @@ final class AtomicCommit {
             Optional<String> obstacle = obstacle(session, writer, execution);
             if (obstacle.isPresent()) {
                 // The remedy should take effect as soon as it is applied.
-                session.knowledge().forget();
+                session.factCache().forget();
                 throw refusal("server \"%s\" %s".formatted(writer.server(), obstacle.get()));
             }
         }
@@ -79,7 +79,7 @@ final class AtomicCommit {
         TwoPhase product = server.remote().twoPhase().orElse(null);
         return product == null
                 ? Optional.of(server.remote().whyNoTwoPhase())
-                : session.knowledge()
+                : session.factCache()
                         .fact(List.of("two-phase", server.server()), () -> server.inspect(execution, product::obstacle))
                         .map(remedy -> "cannot prepare transactions until you " + remedy);
     }

@@ -3,7 +3,7 @@ package org.fedjdbc.exec.session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.bind.ForeignNames;
 import org.jspecify.annotations.Nullable;
 

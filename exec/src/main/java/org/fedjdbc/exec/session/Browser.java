@@ -40,7 +40,7 @@ public final class Browser {
         boolean atStake = session.transaction().reachesServers();
         return Session.checked(() -> {
             try {
-                return session.knowledge()
+                return session.factCache()
                         .fact(
                                 List.of("browsed", table),
                                 () -> servers.ask(

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.exec.vendor.Home;
+import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 
 /**

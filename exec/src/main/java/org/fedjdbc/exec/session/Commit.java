@@ -3,8 +3,8 @@ package org.fedjdbc.exec.session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Written;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Written;
 import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** Ends a transaction that reaches servers, in the cheapest way that keeps it whole. */
@@ -79,7 +79,7 @@ final class Commit {
             }
         }
         return (home != Written.YES || session.coordinator().isAtHome())
-                && session.knowledge()
+                && session.factCache()
                         .fact(
                                 List.of("decision table"),
                                 () -> Jdbc.attempt(

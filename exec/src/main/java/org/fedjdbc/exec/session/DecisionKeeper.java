@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.vendor.Database;
-import org.fedjdbc.exec.vendor.DecisionStore;
-import org.fedjdbc.exec.vendor.Home;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Database;
+import org.fedjdbc.exec.spi.DecisionStore;
+import org.fedjdbc.exec.spi.Home;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.jspecify.annotations.Nullable;
 
 /** A database that may have a decision table, reached on connections that are no part of the application's transaction. */

@@ -14,10 +14,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import org.fedjdbc.exec.vendor.Database;
-import org.fedjdbc.exec.vendor.DecisionStore;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Database;
+import org.fedjdbc.exec.spi.DecisionStore;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /**
  * The table that says which transactions over several databases have committed. Its rows are:

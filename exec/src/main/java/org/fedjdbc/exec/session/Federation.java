@@ -12,7 +12,7 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.vendor.Home;
+import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.rewrite.bind.ForeignNames;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -42,10 +42,10 @@ public final class Federation {
     private final Map<String, Coordinator> coordinators = new ConcurrentHashMap<>();
     private final Map<String, Imports> imports = new ConcurrentHashMap<>();
     private final Map<String, ConnectionPools> pools = new ConcurrentHashMap<>();
-    private final Cache<HomeDialect, Knowledge> knowledge =
+    private final Cache<HomeDialect, FactCache> factCache =
             Caffeine.newBuilder().maximumSize(32).executor(Runnable::run).build();
 
-    private final Cache<Knowledge, Boolean> unshared =
+    private final Cache<FactCache, Boolean> unshared =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
     private Federation(Key key) {
@@ -126,21 +126,21 @@ public final class Federation {
         return names.mayOccurIn(sql) || serverNames.mayBeLinkedIn(sql);
     }
 
-    Knowledge knowledge(HomeDialect dialect) {
-        return knowledge.get(dialect, settled -> new Knowledge(new ForeignTables(catalog, settled)));
+    FactCache factCache(HomeDialect dialect) {
+        return factCache.get(dialect, settled -> new FactCache(new ForeignTables(catalog, settled)));
     }
 
     /** For one session alone. */
-    Knowledge unsharedKnowledge(ForeignTables tables) {
-        Knowledge own = new Knowledge(tables);
+    FactCache unsharedKnowledge(ForeignTables tables) {
+        FactCache own = new FactCache(tables);
         unshared.put(own, true);
         return own;
     }
 
     public void forget() {
         imports.values().forEach(Imports::doubtTables);
-        knowledge.asMap().values().forEach(Knowledge::forget);
-        unshared.asMap().keySet().forEach(Knowledge::forget);
+        factCache.asMap().values().forEach(FactCache::forget);
+        unshared.asMap().keySet().forEach(FactCache::forget);
     }
 
     /** After DDL at home, which concerns other logins, catalogs and settings too. */

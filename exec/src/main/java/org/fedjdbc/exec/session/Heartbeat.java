@@ -3,7 +3,7 @@ package org.fedjdbc.exec.session;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.concurrent.Future;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /**
  * Shows a database that its client is alive while that is busy elsewhere. The database can then end the session of one

@@ -46,7 +46,7 @@ public record HiddenTables(Session session) {
     }
 
     private Location origin(Table table) throws SQLException {
-        ForeignTables tables = session.knowledge().tables();
+        ForeignTables tables = session.factCache().tables();
         return tables.catalog().imports().stream()
                 .filter(from -> !tables.declares(table) && from.server().equals(table.server()))
                 .map(SchemaImport::location)
@@ -56,7 +56,7 @@ public record HiddenTables(Session session) {
 
     /** The home's own foreign tables, which a move from an FDW leaves behind, have none. */
     boolean hasRowsAtHome(@Nullable Name schema, Name name) throws SQLException {
-        return session.knowledge()
+        return session.factCache()
                 .fact(List.of("table", qualified(schema, name)), () -> lookUp(schema, name))
                 .filter(own -> !own.foreign())
                 .isPresent();
@@ -64,7 +64,7 @@ public record HiddenTables(Session session) {
 
     public Optional<Facts.HomeTable> lookUp(@Nullable Name schema, Name name) throws SQLException {
         return session.home()
-                .table(session.connection(), session.knowledge().tables().home(), qualified(schema, name));
+                .table(session.connection(), session.factCache().tables().home(), qualified(schema, name));
     }
 
     private static List<Name> qualified(@Nullable Name schema, Name name) {

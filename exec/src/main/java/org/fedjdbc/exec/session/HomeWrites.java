@@ -3,7 +3,7 @@ package org.fedjdbc.exec.session;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
-import org.fedjdbc.exec.vendor.Written;
+import org.fedjdbc.exec.spi.Written;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.Reference;
 import org.fedjdbc.rewrite.syntax.Source;
@@ -73,13 +73,13 @@ final class HomeWrites {
     Written through(Set<Reference> names) throws SQLException {
         Written written = Written.NO;
         for (Reference name : names) {
-            written = written.or(session.knowledge()
+            written = written.or(session.factCache()
                     .fact(
                             name,
                             () -> session.home()
                                     .writesThrough(
                                             session.connection(),
-                                            session.knowledge().tables().home(),
+                                            session.factCache().tables().home(),
                                             name)));
         }
         return written;

@@ -18,7 +18,7 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.schema.Selection;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.bind.ForeignNames;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Table;
@@ -45,7 +45,7 @@ final class Imports {
             CompletableFuture<?> run, CompletableFuture<?> grace, long startedAt, HomeDialect home) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Imports.class);
-    private static final long LIFETIME = Knowledge.LIFETIME.toNanos();
+    private static final long LIFETIME = FactCache.LIFETIME.toNanos();
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration GRACE = Duration.ofSeconds(2);
     private static final Duration PAUSE = Duration.ofSeconds(5);

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.exec.vendor.Sequences;
-import org.fedjdbc.exec.vendor.Sequences.Draw;
+import org.fedjdbc.exec.spi.Sequences;
+import org.fedjdbc.exec.spi.Sequences.Draw;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.Reference;
 import org.fedjdbc.rewrite.syntax.Source;
@@ -79,7 +79,7 @@ public final class LastKey {
                 ? Draw.PERHAPS
                 : sql.length() > LONGEST_CACHED
                         ? draw(new Source(sql, session.grammar()), commands)
-                        : session.knowledge()
+                        : session.factCache()
                                 .fact(
                                         List.of("draw", sql, commands),
                                         () -> draw(new Source(sql, session.grammar()), commands));
@@ -133,7 +133,7 @@ public final class LastKey {
     }
 
     private Draw onWrite(List<Name> table, @Nullable List<Name> given) throws SQLException {
-        return session.knowledge()
+        return session.factCache()
                 .fact(
                         Arrays.asList("draw", table, given),
                         () -> sequences().drawsOnWrite(session.connection(), table, given));

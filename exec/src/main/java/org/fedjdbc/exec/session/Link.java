@@ -10,8 +10,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Remote;
 import org.jspecify.annotations.Nullable;
 
 /** One user's way to a server: a connection from the server's pool while it needs one, and none in between. */

@@ -11,7 +11,7 @@ import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.schema.Dictionaries;
 import org.fedjdbc.exec.schema.Selection;
-import org.fedjdbc.exec.vendor.Fault;
+import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.SqlState;

@@ -20,10 +20,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
-import org.fedjdbc.exec.vendor.Drivers;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.spi.Drivers;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Remote;
 import org.jspecify.annotations.Nullable;
 
 /** Logs in to one server under one user mapping. While that keeps failing, it is tried less and less often. */

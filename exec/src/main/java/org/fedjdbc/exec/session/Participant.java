@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.session.RemoteTransaction.Scope;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.TwoPhase;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TwoPhase;
 
 /** A server's part in the home's transaction, as its savepoints, its commit and its rollback see it. */
 final class Participant {

@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.CatalogException;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.TwoPhase;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TwoPhase;
 
 /** Finishes prepared branches as their transactions were decided, and prunes the decisions. It is safe beside live applications. */
 public final class Recovery {

@@ -3,9 +3,9 @@ package org.fedjdbc.exec.session;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Remote;
-import org.fedjdbc.exec.vendor.Styles;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Remote;
+import org.fedjdbc.exec.spi.Styles;
 import org.jspecify.annotations.Nullable;
 
 /** One login to a server, with what has been set on it. Whoever has borrowed it is its only user. */

@@ -1,9 +1,9 @@
 package org.fedjdbc.exec.session;
 
 import java.sql.SQLException;
-import org.fedjdbc.exec.vendor.Diagnostics;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Home;
+import org.fedjdbc.exec.spi.Diagnostics;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Home;
 import org.jspecify.annotations.Nullable;
 
 /** An error on a remote server, on its way to being reported in the home's terms. */

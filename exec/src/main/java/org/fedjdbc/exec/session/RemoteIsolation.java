@@ -3,7 +3,7 @@ package org.fedjdbc.exec.session;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.vendor.Remote;
+import org.fedjdbc.exec.spi.Remote;
 
 /** The isolation that one server's part of a transaction gets: the home's, or what the server's option says. */
 final class RemoteIsolation {

@@ -1,8 +1,8 @@
 package org.fedjdbc.exec.session;
 
 import java.util.List;
+import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.value.RowBuffer;
-import org.fedjdbc.exec.vendor.Bound;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.sql.Sql;
 

@@ -4,12 +4,13 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Remote;
+import org.fedjdbc.exec.spi.RemoteStatement;
+import org.fedjdbc.exec.spi.RowReader;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Widths;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Remote;
-import org.fedjdbc.exec.vendor.RemoteStatement;
 import org.jspecify.annotations.Nullable;
 
 /** An open result on a remote connection. */

@@ -27,7 +27,7 @@ import org.fedjdbc.exec.schema.Dictionaries;
 import org.fedjdbc.exec.schema.Dictionary;
 import org.fedjdbc.exec.schema.RemoteRelation;
 import org.fedjdbc.exec.schema.Selection;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -171,7 +171,7 @@ public final class ServerTables implements UndeclaredTables {
     @Override
     public boolean isAtHome(Name schema, Name name) {
         List<Name> qualified = List.of(schema, name);
-        return unchecked(() -> session.knowledge()
+        return unchecked(() -> session.factCache()
                 .fact(List.of("table", qualified), () -> session.home().table(session.connection(), home(), qualified))
                 .isPresent());
     }
@@ -235,13 +235,13 @@ public final class ServerTables implements UndeclaredTables {
      * @param unreachable is told of each import whose tables are left out, because its server could not describe them
      */
     public List<Table> all(BiConsumer<SchemaImport, SQLException> unreachable) throws SQLException {
-        ForeignTables declared = session.knowledge().tables();
+        ForeignTables declared = session.factCache().tables();
         List<Table> all = new ArrayList<>(declared.all());
         Set<List<String>> taken = new HashSet<>();
         for (SchemaImport from : session.federation().catalog().imports()) {
             String schema = declared.home().foldTable(from.into());
             try {
-                session.knowledge()
+                session.factCache()
                         .fact(from, () -> Session.checked(() -> tables(from)))
                         .forEach((name, table) -> {
                             if (declared.declaredIn(schema, name).isEmpty() && taken.add(List.of(schema, name))) {
@@ -274,7 +274,7 @@ public final class ServerTables implements UndeclaredTables {
     }
 
     private HomeDialect home() throws SQLException {
-        return session.knowledge().tables().home();
+        return session.factCache().tables().home();
     }
 
     private static <T> T unchecked(Jdbc.Work<T> work) {

@@ -22,11 +22,11 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.CatalogException;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.vendor.Dock;
-import org.fedjdbc.exec.vendor.Fault;
-import org.fedjdbc.exec.vendor.Home;
-import org.fedjdbc.exec.vendor.Jdbc;
-import org.fedjdbc.exec.vendor.Styles;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Home;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.Styles;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.generic.UnknownHome;
@@ -62,7 +62,7 @@ public final class Session implements AutoCloseable {
     private int changes;
 
     private @Nullable String login;
-    private @Nullable Knowledge knowledge;
+    private @Nullable FactCache factCache;
     private Grammar grammar = STANDARD;
     private boolean settingsChangedInTransaction;
     private boolean definitionsChangedInTransaction;
@@ -124,7 +124,7 @@ public final class Session implements AutoCloseable {
 
     /** Goes over to a version of the catalog, or throws and changes nothing if the home cannot use it. */
     void adopt(Federation next) throws SQLException {
-        Knowledge shared = next.knowledge(dialect(next.outline()));
+        FactCache shared = next.factCache(dialect(next.outline()));
         if (home != null) {
             shared.checkTypes(home, connection);
             Coordinator coordinator = next.coordinator(home, login());
@@ -240,8 +240,8 @@ public final class Session implements AutoCloseable {
         return home;
     }
 
-    public Knowledge knowledge() throws SQLException {
-        return knowledge != null ? knowledge : use(federation.knowledge(dialect(federation.outline())));
+    public FactCache factCache() throws SQLException {
+        return factCache != null ? factCache : use(federation.factCache(dialect(federation.outline())));
     }
 
     /** For any other home, a dialect is needed only to tell which statements to refuse. */
@@ -249,10 +249,10 @@ public final class Session implements AutoCloseable {
         return home == null ? new UnknownHome() : outline.dialect(home, connection);
     }
 
-    private Knowledge use(Knowledge shared) {
-        knowledge = hasOwnTables ? federation.unsharedKnowledge(shared.tables()) : shared;
+    private FactCache use(FactCache shared) {
+        factCache = hasOwnTables ? federation.unsharedKnowledge(shared.tables()) : shared;
         grammar = shared.tables().home().grammar();
-        return knowledge;
+        return factCache;
     }
 
     /** The home session's. Offsets from UTC change only on a quarter of an hour. */
@@ -330,14 +330,14 @@ public final class Session implements AutoCloseable {
         if ((!named && unlisted.isEmpty()) || cannotAskHome()) {
             return Optional.empty();
         }
-        return checked(() -> named || unlisted.stream().anyMatch(knowledge().tables()::isOnSearchPath)
-                ? knowledge().statement(sql, generation, new ServerTables(this, timeout))
+        return checked(() -> named || unlisted.stream().anyMatch(factCache().tables()::isOnSearchPath)
+                ? factCache().statement(sql, generation, new ServerTables(this, timeout))
                 : Optional.empty());
     }
 
     /** In a failed transaction the home's settings cannot be read, so every statement is the home's for now. */
     public boolean cannotAskHome() throws SQLException {
-        return knowledge == null && isAborted();
+        return factCache == null && isAborted();
     }
 
     /** Looks at a server's dictionary. A failure leaves the transaction alone, unless it has cost the server's part. */
@@ -481,22 +481,22 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    public Dock newDock(Execution execution) throws SQLException {
+    public StagingArea newDock(Execution execution) throws SQLException {
         long limit = Math.min(
                 (long) federation.settings().number(Setting.PARAMETER_LIMIT) << 20,
                 Runtime.getRuntime().maxMemory() / 8);
-        return new Dock(
+        return new StagingArea(
                 connection,
-                knowledge().tables().home(),
+                factCache().tables().home(),
                 transaction.ofStatement()::begin,
                 limit,
                 () -> execution.check(home()));
     }
 
     /** Drops a statement's temporary tables now or, if the home is in no state to, at the end of the transaction. */
-    public void clear(Dock dock) {
-        cleanup.addAll(dock.cleanup());
-        dock.cleanup().clear();
+    public void clear(StagingArea staging) {
+        cleanup.addAll(staging.cleanup());
+        staging.cleanup().clear();
         cleanUp();
     }
 
@@ -525,7 +525,7 @@ public final class Session implements AutoCloseable {
     }
 
     private void forgetSettings() {
-        knowledge = null;
+        factCache = null;
         stylesReadIn = 0;
         changes++;
     }

@@ -3,7 +3,7 @@ package org.fedjdbc.exec.session;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Predicate;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 
 /**
  * Makes one statement's several steps at home stand or fall together, and with its work on the servers. In autocommit

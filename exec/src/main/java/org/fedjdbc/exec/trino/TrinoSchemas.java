@@ -11,7 +11,7 @@ import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.schema.Dictionary;
 import org.fedjdbc.exec.schema.RemoteRelation;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.trino.TrinoRemote;
 import org.fedjdbc.rewrite.trino.TrinoTypes;
 import org.fedjdbc.rewrite.type.Collation;

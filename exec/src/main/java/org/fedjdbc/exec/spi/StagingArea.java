@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.vendor;
+package org.fedjdbc.exec.spi;
 
 import static java.util.stream.Collectors.joining;
 
@@ -13,7 +13,7 @@ import org.fedjdbc.rewrite.syntax.SqlState;
 import org.fedjdbc.rewrite.type.SqlType;
 
 /** Where one statement's shipments arrive: the home connection, and what must be cleared from it afterwards. */
-public final class Dock {
+public final class StagingArea {
     private static final AtomicLong TABLES = new AtomicLong();
 
     private final Connection connection;
@@ -25,7 +25,7 @@ public final class Dock {
     private long inlined;
 
     /** @param checkpoint throws if the statement has been cancelled */
-    public Dock(
+    public StagingArea(
             Connection connection, HomeDialect dialect, Jdbc.Action enclose, long inlineLimit, Jdbc.Action checkpoint) {
         this.connection = connection;
         this.dialect = dialect;

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.vendor;
+package org.fedjdbc.exec.spi;
 
 /** Whether a transaction has changed the home. */
 public enum Written {

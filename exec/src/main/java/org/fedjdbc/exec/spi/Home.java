@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.vendor;
+package org.fedjdbc.exec.spi;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -81,7 +81,7 @@ public interface Home extends Database {
     }
 
     /** Returns the relation that holds the rows, ready to be followed by an alias. */
-    Sql ship(Shipment shipment, Dock dock) throws SQLException;
+    Sql ship(Shipment shipment, StagingArea dock) throws SQLException;
 
     /** Readies a statement that carries shipped rows. */
     default void tune(PreparedStatement statement) throws SQLException {}
@@ -192,21 +192,21 @@ public interface Home extends Database {
     }
 
     /** Runs a statement that copies these rows of a server into a table, whatever the session forbids in new values. */
-    default void storing(RowBuffer rows, Dock dock, Jdbc.Action statement) throws SQLException {
+    default void storing(RowBuffer rows, StagingArea dock, Jdbc.Action statement) throws SQLException {
         statement.run();
     }
 
     /** Creates an empty temporary table for a write to be rehearsed in, and returns its name. */
-    String scratchTable(String role, TableShape shape, Dock dock) throws SQLException;
+    String scratchTable(String role, TableShape shape, StagingArea dock) throws SQLException;
 
     /** Lets the planner know that a scratch table has been filled. */
-    default void analyze(String table, long rows, Dock dock) throws SQLException {}
+    default void analyze(String table, long rows, StagingArea dock) throws SQLException {}
 
     /** A column of a scratch table, in the form in which {@link #reader} reads it exactly as an {@code outgoing}. */
     String outgoing(String column, SqlType declared, SqlType outgoing);
 
     /** Reads a result of any size in bounded memory. */
-    void scan(String query, List<Fragment.Output> columns, Dock dock, RowBuffer into) throws SQLException;
+    void scan(String query, List<Fragment.Output> columns, StagingArea dock, RowBuffer into) throws SQLException;
 
     /** Makes a key that a server generated known as the session's last one, if the home keeps such a thing. */
     default void noteGeneratedKey(Connection connection, Number key) throws SQLException {}

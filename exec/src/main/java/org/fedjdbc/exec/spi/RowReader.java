@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.session;
+package org.fedjdbc.exec.spi;
 
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -9,8 +9,6 @@ import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.ColumnReader;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Unfit;
-import org.fedjdbc.exec.vendor.Database;
-import org.fedjdbc.exec.vendor.Home;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;

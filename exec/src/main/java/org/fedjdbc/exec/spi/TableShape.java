@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.vendor;
+package org.fedjdbc.exec.spi;
 
 import static java.util.stream.Collectors.joining;
 
@@ -19,7 +19,7 @@ public record TableShape(List<Column> columns, List<List<String>> uniqueKeys) {
             return new Column(name, type, false, null);
         }
 
-        public String definition(Dock dock) {
+        public String definition(StagingArea dock) {
             String nullable = dock.definition(name, type);
             return (notNull ? nullable.replaceFirst("NULL$", "NOT NULL") : nullable)
                     + (defaultValue == null ? "" : " DEFAULT " + defaultValue);
@@ -27,7 +27,7 @@ public record TableShape(List<Column> columns, List<List<String>> uniqueKeys) {
     }
 
     /** What CREATE TABLE takes between its parentheses. */
-    public String definitions(Dock dock) {
+    public String definitions(StagingArea dock) {
         return Stream.concat(
                         columns.stream().map(column -> column.definition(dock)),
                         uniqueKeys.stream()

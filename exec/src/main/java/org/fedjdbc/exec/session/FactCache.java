@@ -10,8 +10,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.vendor.Home;
-import org.fedjdbc.exec.vendor.Jdbc;
+import org.fedjdbc.exec.spi.Home;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
@@ -21,7 +21,7 @@ import org.fedjdbc.rewrite.physical.PlannerOptions;
  * Plans, and the facts that they rest on, for sessions with the same settings. Everything is bounded, and expires
  * by itself, because other programs change tables too.
  */
-public final class Knowledge {
+public final class FactCache {
     static final Duration LIFETIME = Duration.ofMinutes(1);
 
     /** In characters of SQL. A plan takes some tens of bytes for each. */
@@ -54,7 +54,7 @@ public final class Knowledge {
             .maximumSize(10_000)
             .build();
 
-    Knowledge(ForeignTables tables) {
+    FactCache(ForeignTables tables) {
         this.tables = tables;
     }
 

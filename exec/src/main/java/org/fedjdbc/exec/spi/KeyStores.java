@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.vendor;
+package org.fedjdbc.exec.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

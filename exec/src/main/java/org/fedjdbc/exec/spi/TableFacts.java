@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.vendor;
+package org.fedjdbc.exec.spi;
 
 import static java.util.Objects.requireNonNull;
 
