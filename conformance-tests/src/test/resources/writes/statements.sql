@@ -158,3 +158,6 @@ INSERT INTO a2 AS t (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET n = length(ex
 UPDATE a1 target SET n = 77 FROM a1 p JOIN h2 ON h2.id = p.ref WHERE p.flag AND target.ctid = p.ctid;
 UPDATE a1 SET n = p.n + 1 FROM a1 AS p JOIN a2 ON a2.id = p.ref WHERE a1.ctid=p.ctid;
 DELETE FROM a1 d USING a1 p LEFT JOIN b1 ON b1.id = p.ref WHERE b1.flag AND d.ctid = p.ctid;
+
+--! a whole row beside another mention of its table: postgresql
+UPDATE a1 SET n = length(to_json(a1)::text) FROM a1 AS p WHERE p.id = a1.id AND p.id < 4;

@@ -56,30 +56,39 @@ SELECT d.f FROM h1 LEFT JOIN (SELECT a1.id, coalesce(b1.flag, 0) AS f FROM a1 JO
 UPDATE b1 JOIN b2 ON b2.id = b1.ref SET b1.n = b2.n;
 | Write: one statement on server b
 | Remote SQL: UPDATE b1, b2 t1 SET b1.n = t1.n WHERE (t1.id = b1.ref)
+| └─ Update b1
+|    └─ Project b2.n, b1.n
+|       └─ Join b2.id = b1.ref
+|          ├─ Scan b1
+|          └─ Scan b2
 
 DELETE FROM a1 ORDER BY n LIMIT 2;
 | Write: the home changes a copy, and the changes go to a1 on server a
 | Home: DELETE FROM [copy] ORDER BY n LIMIT 2;
-| └─ Project a1.id
-|    └─ Lock for update
-|       └─ Limit 2
-|          └─ Sort by n
-|             └─ Fragment 1 on server a
-|                │  Remote SQL: SELECT t1.id AS c1, t1.n AS c2 FROM a1 t1 ORDER BY t1.n NULLS FIRST LIMIT 2 FOR UPDATE
-|                └─ Project a1.id, a1.n
-|                   └─ Lock for update
-|                      └─ Limit 2
-|                         └─ Sort by n
-|                            └─ Scan a1
+| └─ Delete a1
+|    └─ Project a1.id
+|       └─ Lock for update
+|          └─ Limit 2
+|             └─ Sort by n
+|                └─ Fragment 1 on server a
+|                   │  Remote SQL: SELECT t1.id AS c1, t1.n AS c2 FROM a1 t1 ORDER BY t1.n NULLS FIRST LIMIT 2 FOR UPDATE
+|                   └─ Project a1.id, a1.n
+|                      └─ Lock for update
+|                         └─ Limit 2
+|                            └─ Sort by n
+|                               └─ Scan a1
 | Not pushed down:
 |   - The write goes through the home: the home applies ORDER BY and LIMIT.
 
 REPLACE INTO b1 (id, n) VALUES (1, 2);
 | Write: the home changes a copy, and the changes go to b1 on server b
 | Home: INSERT INTO [proposed rows] (id, n) VALUES (1, 2);
-| └─ Project #1
-|    └─ Other clauses: VALUES stays at home
-|       └─ One row
+| └─ Insert b1
+|    └─ Project #1
+|       └─ Values
+|          └─ One row
+| Not pushed down:
+|   - The write goes through the home: the home resolves the conflicts.
 | Home: REPLACE INTO  [copy] (`id`, `n`, fed_place) SELECT fed_c0, fed_c2, UUID_SHORT() FROM (SELECT `id` AS fed_c0, `n` AS fed_c2 FROM [proposed rows]) fed_proposed WHERE TRUE
 | └─ Fragment 1 on server b
 |    │  Remote SQL: SELECT t1.id AS c1, t1.ref AS c2, t1.n AS c3, t1.big AS c4, t1.tiny AS c5, t1.amount AS c6, t1.ratio AS c7, t1.name AS c8, t1.code AS c9, CAST(t1.born AS CHAR) AS c10, CONCAT(t1.seen, @@time_zone) AS c11, t1.flag AS c12 FROM b1 t1 WHERE (1 = 0 OR t1.id IN [keys]) FOR UPDATE

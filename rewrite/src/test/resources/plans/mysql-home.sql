@@ -41,9 +41,12 @@ SELECT a2.name, count(*) FROM h1 JOIN a2 ON a2.id = h1.ref GROUP BY h1.ref;
 INSERT INTO b1 (id, n) VALUES (1, 2) AS new ON DUPLICATE KEY UPDATE n = new.n;
 | Write: the home changes a copy, and the changes go to b1 on server b
 | Home: INSERT INTO [proposed rows] (id, n) VALUES (1, 2) AS new ;
-| └─ Project #1
-|    └─ Other clauses: VALUES stays at home
-|       └─ One row
+| └─ Insert b1
+|    └─ Project #1
+|       └─ Values
+|          └─ One row
+| Not pushed down:
+|   - The write goes through the home: the home resolves the conflicts.
 | Home: INSERT INTO  [copy] (`id`, `n`, fed_place) SELECT `id`, `n`, UUID_SHORT() FROM (SELECT `id` AS `id`, `n` AS `n` FROM [proposed rows]) `new` WHERE TRUE  ON DUPLICATE KEY UPDATE  n = new.n
 | └─ Fragment 1 on server b
 |    │  Remote SQL: SELECT t1.id AS c1, t1.ref AS c2, t1.n AS c3, t1.big AS c4, t1.tiny AS c5, t1.amount AS c6, t1.ratio AS c7, t1.name AS c8, t1.code AS c9, CAST(t1.born AS CHAR) AS c10, CONCAT(t1.seen, @@time_zone) AS c11, t1.flag AS c12 FROM b1 t1 WHERE (1 = 0 OR t1.id IN [keys]) FOR UPDATE

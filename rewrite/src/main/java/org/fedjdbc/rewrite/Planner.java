@@ -38,11 +38,7 @@ public final class Planner {
         this.statement = statement;
         this.facts = facts;
         this.arguments = arguments;
-        Map<Integer, Table> byOffset = new HashMap<>();
-        statement
-                .mentions()
-                .forEach((mention, table) -> byOffset.put(mention.span().start(), table));
-        this.binding = new Binding(statement.source(), statement.home(), facts, arguments, byOffset);
+        this.binding = Binding.of(statement, statement.mentions(), facts, arguments);
         this.query = statement
                 .query()
                 .map(written -> QueryBinder.bind(written, binding))

@@ -158,7 +158,8 @@ public final class FakeFacts implements Facts, UndeclaredTables {
             return statement.verb() == ForeignStatement.Verb.READ
                     ? PlanPrinter.print(
                             new Planner(statement, this, arguments(statement)).plan(all), fragment -> List.of())
-                    : PlanPrinter.print(new WritePlanner(statement, this, arguments(statement), all, false).plan());
+                    : PlanPrinter.print(WritePlanner.plan(statement, this, arguments(statement), all, false)
+                            .plan());
         } catch (Refusal e) {
             return List.of("Refused: " + e.getMessage());
         }

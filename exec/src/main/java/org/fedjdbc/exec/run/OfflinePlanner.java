@@ -92,8 +92,8 @@ public final class OfflinePlanner implements Facts {
                     PlanPrinter.print(
                             new Planner(statement, new OfflinePlanner(), unknown).plan(options), fragment -> List.of());
                 case WRITE ->
-                    PlanPrinter.print(
-                            new WritePlanner(statement, new OfflinePlanner(), unknown, options, false).plan());
+                    PlanPrinter.print(WritePlanner.plan(statement, new OfflinePlanner(), unknown, options, false)
+                            .plan());
                 default -> throw Explainer.unexplainable();
             };
         });

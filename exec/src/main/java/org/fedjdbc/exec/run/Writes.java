@@ -41,7 +41,6 @@ import org.fedjdbc.rewrite.syntax.Write;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.Values;
-import org.fedjdbc.rewrite.write.RowAddresses;
 import org.fedjdbc.rewrite.write.SafeUpdates;
 import org.fedjdbc.rewrite.write.WritePlanner;
 import org.jspecify.annotations.Nullable;
@@ -97,10 +96,9 @@ final class Writes implements AutoCloseable {
         }
         Arguments arguments = new Arguments(given);
         LiveFacts facts = new LiveFacts(session, request);
-        WritePlanner planner =
-                new WritePlanner(RowAddresses.asKeys(request.statement(), facts), facts, arguments, options, wantsRows);
-        WritePlan plan = planner.plan();
-        Planned.rehearse(session, request, planner.rehearsal());
+        WritePlanner.Result planned = WritePlanner.plan(request.statement(), facts, arguments, options, wantsRows);
+        WritePlan plan = planned.plan();
+        Planned.rehearse(session, request, planned.rehearsal());
         // There the home rounds values and finds keys by what it knows of the table.
         List<Table> reliedOn = plan instanceof WritePlan.Staged || plan instanceof WritePlan.Streamed
                 ? request.statement().mentioned()

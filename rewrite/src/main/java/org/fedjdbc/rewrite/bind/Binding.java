@@ -27,6 +27,7 @@ import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.Span;
+import org.fedjdbc.rewrite.syntax.TableMentions.Mention;
 
 /** What binding a statement found out besides its tree: above all, where each part of the tree is written. */
 public final class Binding {
@@ -66,9 +67,16 @@ public final class Binding {
         this.limits = new ComparisonLimits(source, foreignByOffset.values());
     }
 
+    public static Binding of(
+            ForeignStatement statement, Map<Mention, Table> mentions, Facts facts, Arguments arguments) {
+        Map<Integer, Table> byOffset = new HashMap<>();
+        mentions.forEach((mention, table) -> byOffset.put(mention.span().start(), table));
+        return new Binding(statement.source(), statement.home(), facts, arguments, byOffset);
+    }
+
     /** For a statement that is not bound at all. */
     public static Binding empty(ForeignStatement statement, Facts facts) {
-        return new Binding(statement.source(), statement.home(), facts, new Arguments(List.of()), Map.of());
+        return of(statement, Map.of(), facts, new Arguments(List.of()));
     }
 
     public Source source() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -122,6 +123,10 @@ final class ExpressionBinder {
                 : operation.operands().get(operation.operands().size() - 1);
         if (last instanceof Expression.Nested nested && operator.equals("exists")) {
             return new Subquery(Subquery.Form.EXISTS, List.of(), queries.bind(nested.query(), scope), SqlType.BOOLEAN);
+        }
+        Optional<Scalar> keys = new RowAddresses(binding, names, predicates).asKeys(operation, scope);
+        if (keys.isPresent()) {
+            return keys.get();
         }
         List<Scalar> operands = all(operation.operands(), scope);
         noteEnums(operands);

@@ -127,7 +127,7 @@ final class NameResolver {
         }
     }
 
-    private Optional<Relation> relation(Name name, Scope scope) {
+    Optional<Relation> relation(Name name, Scope scope) {
         return relations(name, scope).stream().findFirst();
     }
 

@@ -139,6 +139,11 @@ public interface HomeDialect {
         return false;
     }
 
+    /** The hidden column that holds the address of a table's row. */
+    default Optional<String> rowAddress() {
+        return Optional.empty();
+    }
+
     /** The meaning of a declared type. */
     SqlType resolve(DeclaredType declared);
 

@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
  * <p>Expressions name their columns by id, and hold their aggregates and window functions in place: {@link Aggregation}
  * and {@link Window} say where in the plan those are computed.
  */
-public sealed interface Node permits FromNode, Clause, QueryNode, With, Opaque {
+public sealed interface Node permits FromNode, Clause, QueryNode, With, Modify, Opaque {
     default List<Node> inputs() {
         return List.of();
     }

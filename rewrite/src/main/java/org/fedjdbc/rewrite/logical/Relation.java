@@ -50,6 +50,14 @@ public final class Relation {
         this.syntax = syntax;
     }
 
+    /** A mention that is not in the user's FROM. */
+    public static Relation of(Foreign origin) {
+        List<Attribute> attributes = origin.table().fields().stream()
+                .map(field -> new Attribute(field.key(), field.type()))
+                .toList();
+        return new Relation(origin, attributes, true, null, null);
+    }
+
     public static Relation over(QueryNode query) {
         return over(query, null);
     }

@@ -103,6 +103,26 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
         return field(column).declaration().defaultValue() != null;
     }
 
+    /** Whether an INSERT of these columns needs a default that only the home can compute. */
+    public boolean leavesOutDeclaredDefault(List<Integer> columns) {
+        return allColumns().stream().anyMatch(column -> !columns.contains(column) && hasDeclaredDefault(column));
+    }
+
+    /** Whether an INSERT of these columns leaves the identity to the server. */
+    public boolean generatesKey(List<Integer> columns) {
+        return identity().stream().anyMatch(column -> !columns.contains(column));
+    }
+
+    /** Files take new rows and nothing else. */
+    public void requireChangeable(String what) {
+        if (dialect().holdsFiles()) {
+            throw new Refusal(
+                    SqlState.NOT_WRITABLE,
+                    "Foreign table \"%s\" is kept in files, which take INSERT and TRUNCATE but no %s. Insert the rows that are to stay into another table."
+                            .formatted(table(), what));
+        }
+    }
+
     /** For a statement that the home would compute with NULL where the server's default belongs. */
     public Refusal unknownDefault(int column) {
         return Refusal.unsupported(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Apply;
 import org.fedjdbc.rewrite.logical.Clause;
@@ -17,9 +18,12 @@ import org.fedjdbc.rewrite.logical.HomeClause;
 import org.fedjdbc.rewrite.logical.Join;
 import org.fedjdbc.rewrite.logical.Limit;
 import org.fedjdbc.rewrite.logical.Lock;
+import org.fedjdbc.rewrite.logical.Modify;
 import org.fedjdbc.rewrite.logical.Node;
+import org.fedjdbc.rewrite.logical.OneRow;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scan;
 import org.fedjdbc.rewrite.logical.SetOperation;
@@ -41,6 +45,9 @@ public record NodeLabels(@Nullable SourceMap wording) {
         } else if (node instanceof SetOperation set) {
             return capitalized(set.operator()) + (set.all() ? " all" : "");
         }
+        if (node instanceof Modify write) {
+            return capitalized(write.verb()) + " " + write.target();
+        }
         return node instanceof With ? "With" : "Statement";
     }
 
@@ -48,7 +55,13 @@ public record NodeLabels(@Nullable SourceMap wording) {
         if (from instanceof Join join) {
             return labelled(join.isInner() ? "Join" : capitalized(join.type()) + " join", conditions(join.on()));
         } else if (from instanceof Scan scan) {
-            return "Scan " + scan.relation();
+            Relation relation = scan.relation();
+            Name alias = relation.name();
+            boolean aliased = alias != null
+                    && relation.foreignTable()
+                            .filter(table -> !table.name().equalsIgnoreCase(alias.text()))
+                            .isPresent();
+            return "Scan " + relation + (aliased ? " as " + alias : "");
         } else if (from instanceof DerivedTable table) {
             return labelled(
                     "Subquery",
@@ -65,11 +78,13 @@ public record NodeLabels(@Nullable SourceMap wording) {
         } else if (clause instanceof Window window) {
             return "Window " + list(window.functions());
         } else if (clause instanceof HomeClause own) {
-            return "Other clauses: "
-                    + own.parts().stream()
-                            .map(Scalar.HomeOnly::reason)
-                            .distinct()
-                            .collect(joining("; "));
+            return own.input() instanceof OneRow
+                    ? "Values"
+                    : "Other clauses: "
+                            + own.parts().stream()
+                                    .map(Scalar.HomeOnly::reason)
+                                    .distinct()
+                                    .collect(joining("; "));
         } else if (clause instanceof Sort sort) {
             return "Sort by "
                     + sort.keys().stream()

@@ -2,11 +2,10 @@ package org.fedjdbc.rewrite.physical;
 
 import java.util.List;
 import java.util.Set;
-import org.fedjdbc.rewrite.logical.Fetch;
 import org.fedjdbc.rewrite.logical.Lists;
+import org.fedjdbc.rewrite.logical.Modify;
 import org.fedjdbc.rewrite.logical.Node;
 import org.fedjdbc.rewrite.logical.Opaque;
-import org.fedjdbc.rewrite.logical.SourceMap;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to run a statement that reads foreign tables.
  *
- * @param wording where the tree's expressions are written; null if it has none
+ *
  * @param home the user's text with a {@link Fragment} slot for each stand-in; null if the only fragment is the
  *     whole statement, and streams to the caller
  * @param fragments each after those whose keys it waits for
@@ -26,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param routes for each table that a cluster could read, which way was taken and why
  */
 public record Plan(
-        Node tree,
-        @Nullable SourceMap wording,
+        PlanTree tree,
         @Nullable Sql home,
         List<Fragment> fragments,
         boolean reshaped,
@@ -37,8 +35,8 @@ public record Plan(
     /** For text of which nothing is known but its fragments. */
     public static Plan opaque(@Nullable Sql home, List<Fragment> fragments, Set<Kind> computedKinds) {
         return new Plan(
-                new Opaque(fragments.stream().<Node>map(Fragment::fetch).toList()),
-                null,
+                new PlanTree(
+                        new Opaque(fragments.stream().<Node>map(Fragment::fetch).toList()), null),
                 home,
                 fragments,
                 false,
@@ -51,20 +49,24 @@ public record Plan(
         return opaque(home, fragments, Set.of());
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    Fragment fragmentOf(Fetch fetch) {
-        return fragments.stream()
-                .filter(fragment -> fragment.fetch() == fetch)
-                .findFirst()
-                .orElseThrow();
+    /** This plan as the input of a write. */
+    public Plan under(Modify write) {
+        return new Plan(
+                new PlanTree(write.over(tree.root()), tree.wording()),
+                home,
+                fragments,
+                reshaped,
+                computedKinds,
+                notes,
+                routes);
     }
 
     public Plan noting(List<String> first) {
-        return new Plan(tree, wording, home, fragments, reshaped, computedKinds, Lists.concat(first, notes), routes);
+        return new Plan(tree, home, fragments, reshaped, computedKinds, Lists.concat(first, notes), routes);
     }
 
     public Plan routed(List<String> reasons) {
-        return new Plan(tree, wording, home, fragments, reshaped, computedKinds, notes, reasons);
+        return new Plan(tree, home, fragments, reshaped, computedKinds, notes, reasons);
     }
 
     /** Stands in for a table in text that is checked but never run. */

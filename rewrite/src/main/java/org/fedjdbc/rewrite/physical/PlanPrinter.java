@@ -13,26 +13,24 @@ import org.fedjdbc.rewrite.sql.Sql;
 
 /** Prints a plan as a tree. What is below a fragment runs on its server, and all else at home. Parameters are not shown. */
 public final class PlanPrinter {
-    private final Plan plan;
+    private final List<Fragment> fragments;
     private final NodeLabels labels;
     private final Function<Fragment, List<String>> details;
     private final List<String> lines = new ArrayList<>();
 
-    private PlanPrinter(Plan plan, Function<Fragment, List<String>> details) {
-        this.plan = plan;
-        this.labels = new NodeLabels(plan.wording());
+    private PlanPrinter(PlanTree tree, List<Fragment> fragments, Function<Fragment, List<String>> details) {
+        this.fragments = fragments;
+        this.labels = new NodeLabels(tree.wording());
         this.details = details;
+        print(tree.root() instanceof Opaque ? tree.root().inputs() : List.of(tree.root()), "");
     }
 
     /** @param details more lines for a fragment, such as what it cost */
     public static List<String> print(Plan plan, Function<Fragment, List<String>> details) {
-        return new PlanPrinter(plan, details).print();
-    }
-
-    private List<String> print() {
+        List<String> lines = new ArrayList<>();
         Sql home = plan.home();
         lines.add(home == null ? "Result: straight from fragment 1" : "Home: " + text(home));
-        print(plan.tree() instanceof Opaque ? plan.tree().inputs() : List.of(plan.tree()), "");
+        lines.addAll(new PlanPrinter(plan.tree(), plan.fragments(), details).lines);
         plan.routes().forEach(route -> lines.add("Route: " + route));
         if (!plan.notes().isEmpty()) {
             lines.add("Not pushed down:");
@@ -47,7 +45,7 @@ public final class PlanPrinter {
             String branch = indent + (last ? "└─ " : "├─ ");
             String inside = indent + (last ? "   " : "│  ");
             if (siblings.get(i) instanceof Fetch fetch) {
-                Fragment fragment = plan.fragmentOf(fetch);
+                Fragment fragment = fragmentOf(fetch);
                 lines.add(branch + "Fragment %d on server %s".formatted(fragment.number(), fragment.server()));
                 Stream.of(
                                 List.of("Remote SQL: " + text(fragment.sql())),
@@ -63,6 +61,18 @@ public final class PlanPrinter {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
+    private Fragment fragmentOf(Fetch fetch) {
+        return fragments.stream()
+                .filter(fragment -> fragment.fetch() == fetch)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static List<String> print(PlanTree tree) {
+        return new PlanPrinter(tree, List.of(), fragment -> List.of()).lines;
+    }
+
     public static List<String> print(WritePlan plan) {
         List<String> lines = new ArrayList<>();
         if (plan instanceof WritePlan.AtHome atHome) {
@@ -73,17 +83,20 @@ public final class PlanPrinter {
                             + direct.destination().table().server(),
                     "Remote SQL: " + text(direct.sql())));
             lines.addAll(prerequisites(direct.sql()));
+            lines.addAll(print(direct.tree()));
         } else if (plan instanceof WritePlan.Values values) {
             lines.add("Write: the values go straight to %s on server %s"
                     .formatted(
                             values.destination().remote().name(),
                             values.destination().table().server()));
+            lines.addAll(print(values.tree()));
         } else if (plan instanceof WritePlan.Streamed streamed) {
             lines.add("Write: the home's rows stream to %s on server %s"
                     .formatted(
                             streamed.destination().remote().name(),
                             streamed.destination().table().server()));
             lines.add("Home: " + text(streamed.query()));
+            lines.addAll(print(streamed.tree()));
         } else if (plan instanceof WritePlan.Staged staged) {
             lines.add("Write: the home changes a copy, and the changes go to %s on server %s"
                     .formatted(

@@ -19,7 +19,7 @@ public sealed interface WritePlan {
      *
      * @param generatesKeys whether the server draws a number that the home would remember
      */
-    record Direct(Destination destination, Sql sql, boolean generatesKeys) implements WritePlan {
+    record Direct(PlanTree tree, Destination destination, Sql sql, boolean generatesKeys) implements WritePlan {
         /** Whether the home must learn the first generated key. */
         public boolean reportsKey() {
             return generatesKeys && destination.home().has(HomeDialect.Trait.NULL_GENERATES_KEY);
@@ -31,7 +31,7 @@ public sealed interface WritePlan {
      *
      * @param columns the table's column for each of the query's
      */
-    record Streamed(Destination destination, List<Integer> columns, Sql query) implements WritePlan {}
+    record Streamed(PlanTree tree, Destination destination, List<Integer> columns, Sql query) implements WritePlan {}
 
     /**
      * INSERT of values that are at hand.
@@ -39,6 +39,7 @@ public sealed interface WritePlan {
      * @param rows with a value for each column of the table; none where the server's default applies
      */
     record Values(
+            PlanTree tree,
             Destination destination,
             List<List<Optional<Slot>>> rows,
             @Nullable Readback readback) implements WritePlan {}

@@ -121,10 +121,7 @@ public final class Fragments {
     }
 
     private static Fetch everything(Relation.Foreign origin) {
-        List<Relation.Attribute> attributes = origin.table().fields().stream()
-                .map(field -> new Relation.Attribute(field.key(), field.type()))
-                .toList();
-        Relation relation = new Relation(origin, attributes, true, null, null);
+        Relation relation = Relation.of(origin);
         Fetch fetch = Fetch.of(origin.table().server(), new Scan(relation));
         return fetch.with(fetch.query().selecting(relation.columns()));
     }

@@ -84,6 +84,11 @@ public record PostgresHome(
     }
 
     @Override
+    public Optional<String> rowAddress() {
+        return Optional.of("ctid");
+    }
+
+    @Override
     public String defaultSchema() {
         return "public";
     }

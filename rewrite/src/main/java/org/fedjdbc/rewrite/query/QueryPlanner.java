@@ -18,6 +18,7 @@ import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.Plan;
+import org.fedjdbc.rewrite.physical.PlanTree;
 import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.place.Fragments;
 import org.fedjdbc.rewrite.place.Placement;
@@ -40,8 +41,7 @@ public final class QueryPlanner {
         Node tree = Optimizer.optimize(query, binding, targets, options);
         if (tree instanceof Fetch whole) {
             return new Plan(
-                    tree,
-                    binding.sourceMap(),
+                    new PlanTree(tree, binding.sourceMap()),
                     null,
                     List.of(new Fragments(binding, targets).whole(whole)),
                     true,
@@ -52,8 +52,7 @@ public final class QueryPlanner {
         List<Fragment> fragments = Placement.place(tree, binding, targets, options);
         Sql home = Splicer.splice(tree, fragments, binding, text);
         return new Plan(
-                tree,
-                binding.sourceMap(),
+                new PlanTree(tree, binding.sourceMap()),
                 home,
                 fragments,
                 text.isReshaped(),

@@ -54,6 +54,11 @@ final class MatchJoinKeys implements Rule.OnProject {
         if (test instanceof Scalar.Call call && call.op() == Op.EQUAL) {
             return match(fetch, call.part(0), call.part(1));
         }
+        if (test instanceof Scalar.Call call && call.op() == Op.AND) {
+            return call.parts().stream()
+                    .flatMap(part -> match(fetch, part).stream())
+                    .findFirst();
+        }
         if (!(test instanceof Scalar.Subquery subquery)) {
             return Optional.empty();
         }

@@ -43,7 +43,10 @@ record WholeRows(StagedText staged, BiConsumer<Span, String> replace) {
                                 || other.attributes().stream().anyMatch(attribute -> name.equals(attribute.name())))) {
             throw refusal(staged.name());
         }
-        rewrite(staged.name(), token -> skipped.stream().noneMatch(span -> span.covers(token.span())));
+        rewrite(
+                staged.name(),
+                token -> !staged.text().namesForeignTableIn(token.span())
+                        && skipped.stream().noneMatch(span -> span.covers(token.span())));
     }
 
     void inConflictClause(Span clause) {
