@@ -7,11 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.Planner;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Table;
-import org.fedjdbc.rewrite.syntax.Grammar;
 
 /** The columns of a result, as the home described them. It outlives the connection that it came from. */
 public record Description(List<Attribute> columns) {
@@ -73,7 +71,7 @@ public record Description(List<Attribute> columns) {
                             seen.name(),
                             table == null ? seen.table() : table.name(),
                             seen.schema(),
-                            table == null ? seen.catalog() : catalogOf(table, home),
+                            table == null ? seen.catalog() : home.catalogOf(table),
                             seen.type(),
                             seen.typeName(),
                             seen.className(),
@@ -91,14 +89,6 @@ public record Description(List<Attribute> columns) {
                             seen.autoIncrement() || origin.identity()));
         });
         return new Description(List.copyOf(known));
-    }
-
-    /** Only MySQL's drivers name one. */
-    private static String catalogOf(Table table, HomeDialect home) {
-        Name schema = table.declaration().schema();
-        return !home.grammar().has(Grammar.Feature.MYSQL_TOKENS)
-                ? ""
-                : schema == null ? home.searchPath().get(0) : home.stored(schema);
     }
 
     boolean hasLabelsOf(ResultSetMetaData meta) throws SQLException {

@@ -13,9 +13,11 @@ import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.Remote;
 import org.fedjdbc.exec.value.Parameter;
-import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.syntax.RoutineCall;
 import org.fedjdbc.rewrite.syntax.SqlState;
+import org.fedjdbc.rewrite.syntax.Token;
+import org.fedjdbc.rewrite.type.Kind;
+import org.fedjdbc.rewrite.type.SqlType;
 
 /** Runs a routine on a server. Its parameters and results pass through the server's own driver, unconverted. */
 public final class RemoteCall {
@@ -73,7 +75,7 @@ public final class RemoteCall {
                         ? part.text()
                         : remote.quote(part.text()))
                 .collect(joining("."));
-        String routine = name + "(" + call.arguments() + ")";
+        String routine = name + "(" + call.argumentList() + ")";
         String sql = call.returnsValue() ? "{? = call " + routine + "}" : remote.call(connection, call.name(), routine);
         long start = System.nanoTime();
         CallableStatement statement = connection.prepareCall(sql);
@@ -82,10 +84,10 @@ public final class RemoteCall {
                 parameters.get(i).setter().set(statement, call.positionOf(i + 1));
             }
             int position = call.returnsValue() ? 1 : 0;
-            for (Slot slot : call.arguments().slots()) {
+            for (Token argument : call.bound()) {
                 position++;
-                if (slot instanceof Slot.Value text) {
-                    remote.bind(statement, position, new Bound(text.value(), text.type()));
+                if (argument.kind() == Token.Kind.STRING) {
+                    remote.bind(statement, position, new Bound(argument.text(), SqlType.of(Kind.TEXT)));
                 }
             }
             statement.execute();

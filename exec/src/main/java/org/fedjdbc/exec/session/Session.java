@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
@@ -42,7 +41,6 @@ import org.slf4j.LoggerFactory;
 /** One connection to the home, with its connections to remote servers. */
 public final class Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
-    private static final Grammar STANDARD = Grammar.of(Set.of(), Map.of());
 
     private final LiveCatalog catalog;
     private final Connection connection;
@@ -63,7 +61,7 @@ public final class Session implements AutoCloseable {
 
     private @Nullable String login;
     private @Nullable FactCache factCache;
-    private Grammar grammar = STANDARD;
+    private Grammar grammar = Grammar.EXTENDED;
     private boolean settingsChangedInTransaction;
     private boolean definitionsChangedInTransaction;
     private boolean hasOwnTables;

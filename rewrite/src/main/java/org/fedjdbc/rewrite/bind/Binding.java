@@ -23,7 +23,6 @@ import org.fedjdbc.rewrite.logical.SourceMap;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.syntax.Expression;
-import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.Span;
@@ -194,7 +193,7 @@ public final class Binding {
         if (item.alias() == null && !(item.expression() instanceof Expression.Star)) {
             Span span = item.span();
             Optional.ofNullable(fields.get(0).name()).ifPresent(label -> impliedLabels.put(span, label));
-            labelsShowParameters |= source.grammar().has(Grammar.Feature.MYSQL_TOKENS)
+            labelsShowParameters |= home().has(HomeDialect.Trait.LABELS_SHOW_PARAMETERS)
                     && source.parametersBefore(span.end()) > source.parametersBefore(span.start());
         }
     }

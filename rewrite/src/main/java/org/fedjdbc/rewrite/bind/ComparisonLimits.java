@@ -159,19 +159,13 @@ public final class ComparisonLimits {
     }
 
     private Optional<Limit> opaque(Expression.Opaque opaque) {
-        List<Token> tokens = tokens(source, opaque.span());
+        List<Token> tokens = source.tokens(opaque.span());
         List<Expression> uses = opaque.parts().stream()
                 .filter(part ->
                         written.containsKey(part) && !isCast(tokens, part.span().end()))
                 .toList();
         uses.forEach(use -> require(List.of(use), need(tokens, use.span().start())));
         return strictest(uses.stream().map(this::of));
-    }
-
-    private static List<Token> tokens(Source source, Span span) {
-        return source.tokens().stream()
-                .filter(token -> token.start() >= span.start() && token.end() <= span.end())
-                .toList();
     }
 
     /** Whether a cast follows the name that ends here. */
@@ -199,11 +193,10 @@ public final class ComparisonLimits {
         List<Token> tokens = source.tokens();
         limits(table).forEach(limit -> {
             Level need = need(tokens, Integer.MAX_VALUE);
-            boolean star = IntStream.range(0, tokens.size())
-                    .anyMatch(i -> tokens.get(i).is("*") && !source.token(i - 1).is("("));
+
             boolean byPosition = IntStream.range(0, tokens.size())
                     .anyMatch(i -> tokens.get(i).is("by") && source.token(i + 1).kind() == Token.Kind.NUMBER);
-            if (isNamed(limit, tokens, home) || (star && byPosition)) {
+            if (isNamed(limit, tokens, home) || (byPosition && source.mayHaveStar(source.span()))) {
                 limit.require(need);
             }
         });
@@ -214,7 +207,7 @@ public final class ComparisonLimits {
         List<List<Token>> terms = new ArrayList<>(List.of(new ArrayList<>()));
         int depth = 0;
         boolean beforeValue = false;
-        for (Token token : tokens(source, clause)) {
+        for (Token token : source.tokens(clause)) {
             depth += token.is("(") || token.is("case") ? 1 : token.is(")") || token.is("end") ? -1 : 0;
             if (depth == 0 && (TERM_BREAKS.contains(token.key()) || (beforeValue && token.is("=")))) {
                 terms.add(new ArrayList<>());

@@ -14,7 +14,6 @@ import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.Span;
-import org.fedjdbc.rewrite.syntax.Token;
 
 /**
  * Columns that a star leaves out. A statement that names none of them is given its table without them. In any other,
@@ -72,14 +71,9 @@ public final class InvisibleColumns {
 
     /** Refuses a star or a natural join in text that cannot be rewritten. */
     public static void checkText(Table table, Source source, Span span) {
-        for (int i = 0; table.hasInvisibleColumns() && i < source.tokens().size(); i++) {
-            Token token = source.token(i);
-            if (token.start() >= span.start()
-                    && token.end() <= span.end()
-                    && (token.is("natural")
-                            || (token.is("*") && !source.token(i - 1).is("(")))) {
-                throw refusal(table);
-            }
+        if (table.hasInvisibleColumns()
+                && (source.mayHaveStar(span) || source.tokens(span).stream().anyMatch(token -> token.is("natural")))) {
+            throw refusal(table);
         }
     }
 

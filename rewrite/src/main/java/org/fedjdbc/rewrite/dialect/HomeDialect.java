@@ -1,13 +1,17 @@
 package org.fedjdbc.rewrite.dialect;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;
+import org.fedjdbc.rewrite.syntax.Source;
+import org.fedjdbc.rewrite.syntax.TableMentions;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.SqlType;
 
@@ -42,6 +46,8 @@ public interface HomeDialect {
         ALIASES_IN_EXPRESSIONS,
         /** A function call that has no alias is labelled with the function's name. */
         FUNCTIONS_NAME_COLUMNS,
+        /** A label that is made from an item's text shows the values of its parameters. */
+        LABELS_SHOW_PARAMETERS,
         /** Grouping by a table's key lets a query use its other columns. */
         GROUPS_BY_KEY,
         /** A grouped query may use all columns that follow from its groups, through keys and equalities, and no others. */
@@ -94,6 +100,14 @@ public interface HomeDialect {
     boolean has(Trait trait);
 
     Grammar grammar();
+
+    /** Refuses those of the home's own forms in which nothing can stand in for a foreign table. */
+    default void checkMentions(Source source, Map<TableMentions.Mention, Table> foreign) {}
+
+    /** The catalog that the home's driver would name for a result column of this table. */
+    default String catalogOf(Table table) {
+        return "";
+    }
 
     /** What a query ends in so as to give all its rows, whatever limit the session sets. */
     default String unlimited() {

@@ -28,6 +28,10 @@ public record DuckDbHome(List<String> searchPath, boolean standardSettings) impl
             Trait.JOINS_IN_PLACE,
             Trait.STRICT_ASSIGNMENT,
             Trait.ALIASES_IN_EXPRESSIONS);
+    private static final Grammar GRAMMAR = Grammar.EXTENDED
+            .with(Grammar.Precedence.COMPARISON, "==")
+            .with(Grammar.Precedence.MULTIPLICATION, "//")
+            .with(Grammar.Precedence.POWER, "**");
     private static final Map<String, SqlType> OWN_TYPES = Map.of(
             "tinyint", SqlType.integer(8),
             "utinyint", SqlType.integer(8).asUnsigned(),
@@ -47,15 +51,7 @@ public record DuckDbHome(List<String> searchPath, boolean standardSettings) impl
 
     @Override
     public Grammar grammar() {
-        return Grammar.of(
-                standardSettings ? Set.of() : Set.of(Grammar.Feature.UNFAMILIAR),
-                Map.of(
-                        "//",
-                        Grammar.Precedence.MULTIPLICATION,
-                        "==",
-                        Grammar.Precedence.COMPARISON,
-                        "**",
-                        Grammar.Precedence.POWER));
+        return GRAMMAR.withIf(!standardSettings, Grammar.Feature.UNFAMILIAR);
     }
 
     @Override

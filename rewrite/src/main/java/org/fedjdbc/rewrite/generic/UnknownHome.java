@@ -2,9 +2,7 @@ package org.fedjdbc.rewrite.generic;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -22,7 +20,7 @@ public record UnknownHome() implements HomeDialect {
 
     @Override
     public Grammar grammar() {
-        return Grammar.of(Set.of(Grammar.Feature.UNFAMILIAR), Map.of());
+        return Grammar.EXTENDED.with(Grammar.Feature.UNFAMILIAR);
     }
 
     @Override

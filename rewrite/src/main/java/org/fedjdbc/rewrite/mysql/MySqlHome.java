@@ -1,6 +1,5 @@
 package org.fedjdbc.rewrite.mysql;
 
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -10,10 +9,11 @@ import java.util.Set;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;
-import org.fedjdbc.rewrite.syntax.Grammar.Feature;
-import org.fedjdbc.rewrite.syntax.Grammar.Precedence;
+import org.fedjdbc.rewrite.syntax.Source;
+import org.fedjdbc.rewrite.syntax.TableMentions;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -45,6 +45,7 @@ public record MySqlHome(
             Trait.JOINS_IN_OUTER_ORDER,
             Trait.NULLS_SORT_LOW,
             Trait.ALIASES_IN_EXPRESSIONS,
+            Trait.LABELS_SHOW_PARAMETERS,
             Trait.GROUPS_BY_KEY,
             Trait.HIDDEN_DIGITS,
             Trait.NULL_GENERATES_KEY,
@@ -52,8 +53,6 @@ public record MySqlHome(
             Trait.STANDARD_ROWS,
             Trait.TYPES_FOLLOW_PLAN,
             Trait.LOCAL_INSTANTS);
-    private static final Set<String> UNFAMILIAR_MODES =
-            Set.of("ORACLE", "MSSQL", "HIGH_NOT_PRECEDENCE", "EMPTY_STRING_IS_NULL", "PAD_CHAR_TO_FULL_LENGTH");
 
     @Override
     public boolean has(Trait trait) {
@@ -72,32 +71,18 @@ public record MySqlHome(
 
     @Override
     public Grammar grammar() {
-        Set<Feature> features = EnumSet.of(Feature.MYSQL_TOKENS);
-        if (!sqlMode.contains("NO_BACKSLASH_ESCAPES")) {
-            features.add(Feature.BACKSLASH_ESCAPES);
-        }
-        if (!sqlMode.contains("ANSI_QUOTES")) {
-            features.add(Feature.DOUBLE_QUOTED_STRINGS);
-        }
-        if (!mariadb) {
-            features.add(Feature.ROW_CONSTRUCTORS);
-        }
-        if (!standardSettings || !Collections.disjoint(sqlMode, UNFAMILIAR_MODES)) {
-            features.add(Feature.UNFAMILIAR);
-        }
-        return Grammar.of(
-                features,
-                Map.of(
-                        "||", sqlMode.contains("PIPES_AS_CONCAT") ? Precedence.POWER : Precedence.OR,
-                        "&&", Precedence.AND,
-                        "xor", Precedence.XOR,
-                        "<=>", Precedence.COMPARISON,
-                        "|", Precedence.BIT_OR,
-                        "&", Precedence.BIT_AND,
-                        "<<", Precedence.OTHER,
-                        ">>", Precedence.OTHER,
-                        "div", Precedence.MULTIPLICATION,
-                        "mod", Precedence.MULTIPLICATION));
+        return MySqlGrammar.of(this);
+    }
+
+    @Override
+    public void checkMentions(Source source, Map<TableMentions.Mention, Table> foreign) {
+        MySqlMentions.check(source, foreign, this);
+    }
+
+    @Override
+    public String catalogOf(Table table) {
+        Name schema = table.declaration().schema();
+        return schema == null ? searchPath().get(0) : stored(schema);
     }
 
     @Override

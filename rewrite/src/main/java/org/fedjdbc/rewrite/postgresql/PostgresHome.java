@@ -73,14 +73,10 @@ public record PostgresHome(
 
     @Override
     public Grammar grammar() {
-        Set<Feature> features = EnumSet.of(Feature.DOUBLED_QUESTION_MARK);
-        if (!standardStrings) {
-            features.add(Feature.BACKSLASH_ESCAPES);
-        }
-        if (!standardNulls) {
-            features.add(Feature.UNFAMILIAR);
-        }
-        return Grammar.of(features, Map.of());
+        return Grammar.EXTENDED
+                .with(Feature.DOUBLED_QUESTION_MARK)
+                .withIf(!standardStrings, Feature.BACKSLASH_ESCAPES)
+                .withIf(!standardNulls, Feature.UNFAMILIAR);
     }
 
     @Override

@@ -20,13 +20,13 @@ final class ExpressionParser {
     private final Cursor cursor;
     private final QueryParser queries;
     private final OperandParser operands;
-    private final boolean mysql;
+    private final Grammar grammar;
 
     ExpressionParser(Cursor cursor, QueryParser queries) {
         this.cursor = cursor;
         this.queries = queries;
         this.operands = new OperandParser(cursor, this, queries);
-        this.mysql = cursor.source().grammar().has(Grammar.Feature.MYSQL_TOKENS);
+        this.grammar = cursor.source().grammar();
     }
 
     Expression expression() {
@@ -181,7 +181,7 @@ final class ExpressionParser {
             cursor.next();
             return new Expression.Literal(cursor.next(), true, cursor.since(first));
         }
-        if (first.is("-") || first.is("+") || (mysql && (first.is("!") || first.is("~") || first.is("binary")))) {
+        if (grammar.is(Grammar.Terminal.PREFIX_OPERATOR, first)) {
             cursor.next();
             return operation("prefix " + first.key(), List.of(cursor.deeper(() -> climb(Precedence.SIGN))), first);
         }
@@ -190,7 +190,7 @@ final class ExpressionParser {
 
     private @Nullable Precedence levelOfNext() {
         Token token = cursor.peek();
-        if (token.is("is") || (!mysql && (token.is("isnull") || token.is("notnull")))) {
+        if (token.is("is") || grammar.is(Grammar.Terminal.NULL_TEST, token)) {
             return Precedence.IS;
         }
         if (PATTERN_WORDS.contains(cursor.peek(token.is("not") ? 1 : 0).key())) {
@@ -200,8 +200,8 @@ final class ExpressionParser {
     }
 
     private @Nullable Precedence infix(Token token) {
-        Precedence listed = cursor.source().grammar().operators().get(token.key());
-        boolean freeForm = !mysql
+        Precedence listed = grammar.operators().get(token.key());
+        boolean freeForm = grammar.has(Grammar.Feature.FREE_FORM_OPERATORS)
                 && token.kind() == Token.Kind.SYMBOL
                 && "+-*/<>=~!@#%^&|?".indexOf(token.key().charAt(0)) >= 0;
         return listed == null && freeForm && !token.is("=>") ? Precedence.OTHER : listed;

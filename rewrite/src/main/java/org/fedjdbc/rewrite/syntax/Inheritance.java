@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** PostgreSQL's other spellings: {@code ONLY (t)} for {@code ONLY t}, and {@code t *} for {@code t}. */
+/** Other spellings of a table that has heirs: {@code ONLY (t)} for {@code ONLY t}, and {@code t *} for {@code t}. */
 public final class Inheritance {
     private Inheritance() {}
 
     /** The statement in the usual spellings; nothing if it has no others. */
     public static Optional<String> plainly(Source source, List<TableMentions.Mention> mentions) {
-        if (source.grammar().has(Grammar.Feature.MYSQL_TOKENS)) {
+        if (!source.grammar().has(Grammar.Feature.INHERITANCE)) {
             return Optional.empty();
         }
         Map<Span, String> needless = new LinkedHashMap<>();

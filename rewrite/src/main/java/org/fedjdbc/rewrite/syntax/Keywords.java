@@ -60,6 +60,8 @@ public final class Keywords {
             "select", "with", "values", "table", "from", "into", "set", "update", "delete", "insert", "analyze",
             "column", "tables");
 
+    private static final Set<String> TAKE_FROM = Set.of("select", "delete", "update", "merge", "show");
+
     private Keywords() {}
 
     public static boolean startsQuery(Token token) {
@@ -89,5 +91,10 @@ public final class Keywords {
                 && !JOINS.contains(token.key())
                 && !AFTER_TABLE.contains(token.key())
                 && !token.is("as");
+    }
+
+    /** Whether it starts a statement in which FROM lists tables. */
+    static boolean takesFrom(Token token) {
+        return TAKE_FROM.contains(token.key());
     }
 }

@@ -1,30 +1,27 @@
 package org.fedjdbc.rewrite.syntax;
 
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fedjdbc.rewrite.syntax.Grammar.Feature;
+import org.fedjdbc.rewrite.syntax.Grammar.Terminal;
 import org.fedjdbc.rewrite.syntax.Token.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into tokens as the home would. It accepts anything: errors are the home's to report. */
 public final class Lexer {
-    private static final List<String> MYSQL_OPERATORS =
-            List.of("<=>", "->>", "<=", ">=", "<>", "!=", "<<", ">>", "||", "&&", ":=", "->");
     private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`";
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$");
     private static final Pattern UNICODE_ESCAPE = Pattern.compile("\\\\(?:\\\\|\\+(\\p{XDigit}{6})|(\\p{XDigit}{4}))");
 
     private final String sql;
     private final Grammar grammar;
-    private final boolean mysql;
+
     private int at;
 
     public Lexer(String sql, Grammar grammar) {
         this.sql = sql;
         this.grammar = grammar;
-        this.mysql = grammar.has(Feature.MYSQL_TOKENS);
     }
 
     public Token next() {
@@ -34,27 +31,27 @@ public final class Lexer {
             return new Token(Kind.END, "", "", sql.length(), sql.length());
         }
         char c = sql.charAt(at);
-        if (c == '\'' || (c == '"' && grammar.has(Feature.DOUBLE_QUOTED_STRINGS))) {
-            return quoted(start, Kind.STRING, grammar.has(Feature.BACKSLASH_ESCAPES));
-        }
-        if (c == '"' || (c == '`' && mysql)) {
-            return quoted(start, Kind.QUOTED, false);
-        }
         if (isDigit(c) || (c == '.' && isDigit(peek(1)) && !followsName())) {
             return number(start);
         }
-        if (c == '$' && !mysql) {
+        if (c == '$' && grammar.has(Feature.DOLLAR_QUOTES)) {
             return dollar(start);
         }
         if (isNamePart(c)) {
             return word(start);
+        }
+        if (match(Terminal.STRING_QUOTE, at) > 0) {
+            return quoted(start, Kind.STRING, grammar.has(Feature.BACKSLASH_ESCAPES));
+        }
+        if (match(Terminal.NAME_QUOTE, at) > 0) {
+            return quoted(start, Kind.QUOTED, false);
         }
         if (c == '?') {
             boolean operator = grammar.has(Feature.DOUBLED_QUESTION_MARK) && peek(1) == '?';
             at += operator ? ("|&".indexOf(peek(2)) >= 0 ? 3 : 2) : 1;
             return token(operator ? Kind.SYMBOL : Kind.PARAMETER, start);
         }
-        return mysql ? mysqlSymbol(start) : postgresSymbol(start);
+        return symbol(start);
     }
 
     private void skipBlanksAndComments() {
@@ -62,13 +59,13 @@ public final class Lexer {
             char c = sql.charAt(at);
             if (c <= ' ') {
                 at++;
-            } else if (mysql
-                    ? c == '#' || (c == '-' && peek(1) == '-' && peek(2) <= ' ')
-                    : c == '-' && peek(1) == '-') {
-                while (at < sql.length() && sql.charAt(at) != '\n' && (mysql || sql.charAt(at) != '\r')) {
+            } else if (isNamePart(c)) {
+                return;
+            } else if (match(Terminal.LINE_COMMENT, at) > 0) {
+                while (at < sql.length() && match(Terminal.LINE_END, at) == 0) {
                     at++;
                 }
-            } else if (c == '/' && peek(1) == '*' && !atExecutableComment()) {
+            } else if (c == '/' && peek(1) == '*' && match(Terminal.EXECUTABLE_COMMENT, at) == 0) {
                 skipBlockComment();
             } else {
                 return;
@@ -76,14 +73,25 @@ public final class Lexer {
         }
     }
 
-    private boolean atExecutableComment() {
-        return mysql && (sql.startsWith("/*!", at) || sql.startsWith("/*M!", at));
+    /** The length of the terminal's spelling that stands at this offset, or 0. */
+    private int match(Terminal terminal, int offset) {
+        for (String spelling : grammar.spellings(terminal)) {
+            int last = spelling.length() - 1;
+            char found = peek(offset - at + last);
+            if ((found == spelling.charAt(last) || (found < ' ' && spelling.charAt(last) == ' '))
+                    && sql.regionMatches(offset, spelling, 0, last)) {
+                return spelling.length();
+            }
+        }
+        return 0;
     }
 
     private void skipBlockComment() {
         at += 2;
         for (int depth = 1; depth > 0 && at < sql.length(); ) {
-            int step = sql.startsWith("*/", at) ? -1 : !mysql && sql.startsWith("/*", at) ? 1 : 0;
+            int step = sql.startsWith("*/", at)
+                    ? -1
+                    : grammar.has(Feature.NESTED_COMMENTS) && sql.startsWith("/*", at) ? 1 : 0;
             depth += step;
             at += step == 0 ? 1 : 2;
         }
@@ -102,7 +110,7 @@ public final class Lexer {
                 at++;
             } else if (c == '\\' && backslashes && at < sql.length()) {
                 c = sql.charAt(at++);
-                if (mysql && (c == '%' || c == '_')) {
+                if (match(Terminal.KEPT_ESCAPE, at - 1) > 0) {
                     text.append('\\');
                 } else {
                     // The homes agree on these escapes; the rest are left to them.
@@ -117,7 +125,8 @@ public final class Lexer {
     }
 
     private Token number(int start) {
-        boolean qualified = mysql && start > 0 && sql.charAt(start - 1) == '.';
+        boolean mayBeName = grammar.has(Feature.NAMES_START_WITH_DIGITS);
+        boolean qualified = mayBeName && start > 0 && sql.charAt(start - 1) == '.';
         skipDigits();
         if (peek(0) == '.' && !qualified) {
             at++;
@@ -137,21 +146,24 @@ public final class Lexer {
         return token(
                 text.matches("0[xb]\\p{XDigit}+")
                         ? Kind.LITERAL
-                        : mysql && !text.contains(".") ? Kind.WORD : Kind.DYNAMIC,
+                        : mayBeName && !text.contains(".") ? Kind.WORD : Kind.DYNAMIC,
                 start);
     }
 
     private Token word(int start) {
         skipNameParts();
         String prefix = at - start == 1 ? sql.substring(start, at).toLowerCase(Locale.ROOT) : "";
-        if (peek(0) == '\'' && prefix.equals("e") && !mysql) {
+        if (peek(0) == '\'' && prefix.equals("e") && grammar.has(Feature.ESCAPE_STRINGS)) {
             return quoted(start, Kind.STRING, true);
         }
         if (peek(0) == '\'' && (prefix.equals("x") || prefix.equals("b") || prefix.equals("n"))) {
             quoted(start, Kind.LITERAL, grammar.has(Feature.BACKSLASH_ESCAPES));
             return token(Kind.LITERAL, start);
         }
-        if (!mysql && prefix.equals("u") && peek(0) == '&' && (peek(1) == '\'' || peek(1) == '"')) {
+        if (prefix.equals("u")
+                && grammar.has(Feature.UNICODE_ESCAPES)
+                && peek(0) == '&'
+                && (peek(1) == '\'' || peek(1) == '"')) {
             at++;
             Token raw = quoted(start, peek(0) == '"' ? Kind.QUOTED : Kind.LITERAL, false);
             return new Token(
@@ -184,36 +196,33 @@ public final class Lexer {
         return new Token(Kind.STRING, sql.substring(tag.end(), close), "", start, at);
     }
 
-    private Token mysqlSymbol(int start) {
-        if (atExecutableComment()) {
-            at = sql.indexOf('!', at) + 1;
+    private Token symbol(int start) {
+        int opener = match(Terminal.EXECUTABLE_COMMENT, at);
+        if (opener > 0) {
+            at += opener;
             skipDigits();
             return token(Kind.DYNAMIC, start);
         }
-        if (peek(0) == '@') {
-            at += peek(1) == '@' ? 2 : 1;
+        int prefix = match(Terminal.VARIABLE_PREFIX, at);
+        if (prefix > 0) {
+            at += prefix;
             skipNameParts();
             return token(Kind.DYNAMIC, start);
         }
-        at += MYSQL_OPERATORS.stream()
-                .filter(symbol -> sql.startsWith(symbol, start))
-                .findFirst()
-                .map(String::length)
-                .orElse(1);
+        if (grammar.has(Feature.FREE_FORM_OPERATORS) && OPERATOR_CHARACTERS.indexOf(peek(0)) >= 0) {
+            return freeFormOperator(start);
+        }
+        at += Math.max(1, match(Terminal.SYMBOL, at));
         return token(Kind.SYMBOL, start);
     }
 
-    private Token postgresSymbol(int start) {
-        if (OPERATOR_CHARACTERS.indexOf(peek(0)) < 0) {
-            at += sql.startsWith("::", at) ? 2 : 1;
-            return token(Kind.SYMBOL, start);
-        }
+    private Token freeFormOperator(int start) {
         boolean unusual = false;
         do {
             unusual |= "~!@#%^&|`".indexOf(peek(0)) >= 0;
             at++;
         } while (OPERATOR_CHARACTERS.indexOf(peek(0)) >= 0 && !sql.startsWith("--", at) && !sql.startsWith("/*", at));
-        // PostgreSQL reads "<-" as two operators, but "@-" as one.
+        // "<-" is two operators, but "@-" is one.
         while (!unusual && at - start > 1 && (peek(-1) == '+' || peek(-1) == '-')) {
             at--;
         }
@@ -231,7 +240,9 @@ public final class Lexer {
     }
 
     private boolean followsName() {
-        return mysql && at > 0 && (isNamePart(peek(-1)) || peek(-1) == '`');
+        return grammar.has(Feature.NAMES_START_WITH_DIGITS)
+                && at > 0
+                && (isNamePart(peek(-1)) || match(Terminal.NAME_QUOTE, at - 1) > 0);
     }
 
     private void skipDigits() {

@@ -22,8 +22,6 @@ final class OperandParser {
             "localtimestamp",
             "current_user",
             "current_role");
-    private static final Set<String> POSTGRES_NILADIC =
-            Set.of("user", "session_user", "current_schema", "current_catalog");
     private static final Set<String> TYPE_WORDS = Set.of("precision", "varying", "zone", "integer", "int");
     private static final Set<String> INTERVAL_UNITS =
             Set.of("microsecond", "second", "minute", "hour", "day", "week", "month", "quarter", "year");
@@ -34,13 +32,13 @@ final class OperandParser {
     private final Cursor cursor;
     private final ExpressionParser expressions;
     private final QueryParser queries;
-    private final boolean mysql;
+    private final Grammar grammar;
 
     OperandParser(Cursor cursor, ExpressionParser expressions, QueryParser queries) {
         this.cursor = cursor;
         this.expressions = expressions;
         this.queries = queries;
-        this.mysql = cursor.source().grammar().has(Grammar.Feature.MYSQL_TOKENS);
+        this.grammar = cursor.source().grammar();
     }
 
     Expression operand() {
@@ -107,12 +105,12 @@ final class OperandParser {
         }
         if (first.kind() == Token.Kind.WORD
                 && cursor.peek(1).kind() == Token.Kind.STRING
-                && (!mysql || first.is("date") || first.is("timestamp"))) {
+                && (grammar.has(Grammar.Feature.TYPED_LITERALS) || first.is("date") || first.is("timestamp"))) {
             cursor.next();
             return new Expression.Cast(primary(), first.key(), cursor.since(first));
         }
         if (!cursor.peek(1).is("(")
-                && (NILADIC.contains(first.key()) || (!mysql && POSTGRES_NILADIC.contains(first.key())))) {
+                && (NILADIC.contains(first.key()) || grammar.is(Grammar.Terminal.NILADIC_FUNCTION, first))) {
             return new Operation(cursor.next().key(), List.of(), first.span());
         }
         cursor.require(!first.is("not")
@@ -154,11 +152,12 @@ final class OperandParser {
 
     private Expression interval() {
         Token first = cursor.next();
-        Expression amount = mysql ? cursor.deeper(() -> expressions.climb(Precedence.BIT_OR)) : primary();
+        boolean computed = grammar.has(Grammar.Feature.COMPUTED_INTERVALS);
+        Expression amount = computed ? cursor.deeper(() -> expressions.climb(Precedence.BIT_OR)) : primary();
         String unit = INTERVAL_UNITS.contains(cursor.peek().key())
                 ? " " + cursor.next().key()
                 : "";
-        cursor.require(!mysql || !unit.isEmpty());
+        cursor.require(!computed || !unit.isEmpty());
         return expressions.operation("interval" + unit, List.of(amount), first);
     }
 

@@ -116,6 +116,16 @@ public final class Source {
                         .anyMatch(i -> token(i).is(function) && token(i + 1).is("("));
     }
 
+    /** Whether a star that selects columns may stand in the span. A product looks the same, but {@code count(*)} does not. */
+    public boolean mayHaveStar(Span span) {
+        return IntStream.range(0, tokens.size())
+                .anyMatch(i -> token(i).is("*") && !token(i - 1).is("(") && span.covers(token(i).span()));
+    }
+
+    public List<Token> tokens(Span span) {
+        return tokens.stream().filter(token -> span.covers(token.span())).toList();
+    }
+
     /** Whether a name that the driver makes up could be taken for one of the statement's. */
     public boolean hasName(String name) {
         return reservedNames.contains(name);
@@ -140,7 +150,7 @@ public final class Source {
         return parameterOffsets.length;
     }
 
-    /** In a plain statement, a {@code ?} is an operator of PostgreSQL's. This is the text as it would be prepared, if that differs. */
+    /** In a plain statement, a {@code ?} may be an operator. This is the text as it would be prepared, if that differs. */
     public Optional<String> withMarkersAsOperators() {
         Map<Span, String> doubled = new LinkedHashMap<>();
         IntStream.of(parameterOffsets).forEach(offset -> doubled.put(Span.at(offset), "?"));
@@ -159,14 +169,15 @@ public final class Source {
         return parameterOffsets[index];
     }
 
-    /** Whether a token stands in one of MySQL's comments that the server may run. */
+    /** Whether a token stands in a comment that the server may run. */
     public boolean isInExecutableComment(int index) {
-        int opened = Math.max(
-                text.lastIndexOf("/*!", tokens.get(index).start()),
-                text.lastIndexOf("/*M!", tokens.get(index).start()));
+        int start = tokens.get(index).start();
+        int opened = grammar.spellings(Grammar.Terminal.EXECUTABLE_COMMENT).stream()
+                .mapToInt(opener -> text.lastIndexOf(opener, start))
+                .max()
+                .orElse(-1);
         return opened >= 0
-                && grammar.has(Grammar.Feature.MYSQL_TOKENS)
-                && text.indexOf("*/", opened) > tokens.get(index).start()
+                && text.indexOf("*/", opened) > start
                 && tokens.stream().anyMatch(token -> token.start() == opened);
     }
 

@@ -6,7 +6,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,6 @@ public final class TableMentions {
         }
     }
 
-    private static final Set<String> OPENS_QUERY = Set.of("select", "delete", "update", "merge", "show");
     private static final Set<String> ENDS_TABLE_LIST = Set.of(
             "select",
             "where",
@@ -99,7 +97,7 @@ public final class TableMentions {
 
     /** What is known inside one pair of parentheses. */
     private static final class Level {
-        final List<Name> commonTables = new ArrayList<>();
+        final WithScope with;
 
         @Nullable
         Role expecting;
@@ -107,17 +105,15 @@ public final class TableMentions {
         @Nullable
         Role listing;
 
-        @Nullable
-        Name definedByNextGroup;
-
-        @Nullable
-        Name declared;
-
         boolean inQuery;
-        boolean inWith;
+
         boolean inMerge;
 
         int cases;
+
+        Level(WithScope with) {
+            this.with = with;
+        }
     }
 
     private final Source source;
@@ -125,12 +121,13 @@ public final class TableMentions {
     private final List<Mention> mentions = new ArrayList<>();
     private final List<Integer> otherItems = new ArrayList<>();
     private final Deque<Level> outer = new ArrayDeque<>();
-    private Level level = new Level();
+    private Level level;
     private int statementStart;
 
     private TableMentions(Source source, BiPredicate<Name, Name> sameName) {
         this.source = source;
         this.sameName = sameName;
+        this.level = new Level(new WithScope(source, null));
     }
 
     public static TableMentions in(Source source, BiPredicate<Name, Name> sameName) {
@@ -161,22 +158,20 @@ public final class TableMentions {
         if (token.is("(") || token.is("[")) {
             open(i, expected);
         } else if (token.is(")") || token.is("]")) {
-            close();
+            level = outer.isEmpty() ? level : outer.pop();
+            level.with.closeInner();
             if (level.listing != null) {
                 source.aliasAt(i + 1).ifPresent(otherItems::add);
             }
         } else if (token.is(";")) {
             outer.clear();
-            level = new Level();
+            level = new Level(new WithScope(source, null));
             statementStart = i + 1;
         } else if (token.is(",")) {
             level.expecting = level.listing;
         } else if (token.isName() && !source.token(i - 1).is(".")) {
-            if (level.inWith
-                    && (source.token(i - 1).is(",")
-                            || source.token(i - 1).is("with")
-                            || source.token(i - 1).is("recursive"))) {
-                declare(i);
+            if (level.with.declares(i)) {
+                return i + 1;
             } else if (expected != null && !Keywords.neverNamesTable(token)) {
                 return mention(i, expected);
             } else if (!source.token(i - 1).is("as") || Keywords.startsQuery(token)) {
@@ -187,7 +182,7 @@ public final class TableMentions {
     }
 
     private void open(int i, @Nullable Role expected) {
-        Level inner = new Level();
+        Level inner = new Level(level.with.open(i));
         // The parentheses may hold a join; a query inside them ends this list with its first word.
         inner.expecting = expected == Role.TARGET
                         && !level.inQuery
@@ -195,46 +190,15 @@ public final class TableMentions {
                 ? null
                 : expected;
         inner.listing = inner.expecting;
-        if (level.inWith && (source.token(i - 1).is("as") || source.token(i - 1).is("materialized"))) {
-            level.definedByNextGroup = level.declared;
-        }
+
         outer.push(level);
         level = inner;
-    }
-
-    private void close() {
-        level = outer.isEmpty() ? level : outer.pop();
-        if (level.definedByNextGroup != null) {
-            level.commonTables.add(level.definedByNextGroup);
-            level.definedByNextGroup = null;
-        }
-    }
-
-    private void declare(int at) {
-        if (!source.token(at).is("recursive")) {
-            level.declared = source.token(at).name();
-            return;
-        }
-        // Every name of a recursive WITH is visible in all its bodies.
-        int depth = 0;
-        for (int i = at + 1;
-                depth >= 0
-                        && i < source.tokens().size()
-                        && (depth > 0 || !OPENS_QUERY.contains(source.token(i).key()));
-                i++) {
-            if (depth == 0
-                    && source.token(i).isName()
-                    && (i == at + 1 || source.token(i - 1).is(","))) {
-                level.commonTables.add(source.token(i).name());
-            }
-            depth += source.token(i).is("(") ? 1 : source.token(i).is(")") ? -1 : 0;
-        }
     }
 
     private void keyword(int i) {
         String word = source.token(i).key();
         String before = source.token(i - 1).key();
-        boolean first = i == statementStart || before.equals("(") || (level.inWith && before.equals(")"));
+        boolean first = i == statementStart || before.equals("(") || (level.with.isInClause() && before.equals(")"));
         level.cases = Math.max(0, level.cases + (word.equals("case") ? 1 : word.equals("end") ? -1 : 0));
         if ((ENDS_TABLE_LIST.contains(word) && level.cases == 0 && !isAlias(i))
                 || (word.equals("by") && !source.token(i - 2).is("for"))) {
@@ -243,12 +207,12 @@ public final class TableMentions {
         boolean describing = source.token(statementStart).is("explain")
                 || source.token(statementStart).is("prepare");
         boolean command = first || describing || before.equals("as") || before.equals("begin");
-        if (OPENS_QUERY.contains(word) && (word.equals("select") || command)) {
+        if (Keywords.takesFrom(source.token(i)) && (word.equals("select") || command)) {
             level.inQuery = true;
             level.inMerge = word.equals("merge");
         }
-        if (Keywords.startsQuery(source.token(i)) || OPENS_QUERY.contains(word) || word.equals("insert")) {
-            level.inWith = word.equals("with") && definesCommonTable(i + 1);
+        if (Keywords.startsQuery(source.token(i)) || Keywords.takesFrom(source.token(i)) || word.equals("insert")) {
+            level.with.noteVerb(i);
         }
         switch (word) {
             case "from" -> {
@@ -312,12 +276,6 @@ public final class TableMentions {
         return source.token(i - 1).is("(") && source.token(i - 2).is("trim");
     }
 
-    private boolean definesCommonTable(int i) {
-        return source.token(i).is("recursive")
-                || source.token(i + 1).is("as")
-                || source.token(i + 1).is("(");
-    }
-
     private boolean namesTableInDdl(String word, int i) {
         String command = source.token(statementStart).key();
         return switch (word) {
@@ -348,8 +306,10 @@ public final class TableMentions {
                 ? new TableSuffix(null, null, next)
                 : TableSuffix.at(source, next);
         next = suffix.next();
-        boolean common =
-                name.size() == 1 && suffix.server() == null && role != Role.TARGET && isCommonTable(name.get(0));
+        boolean common = name.size() == 1
+                && suffix.server() == null
+                && role != Role.TARGET
+                && level.with.defines(declared -> sameName.test(declared, name.get(0)));
         if (!function && !common) {
             mentions.add(new Mention(
                     List.copyOf(name),
@@ -364,11 +324,5 @@ public final class TableMentions {
             otherItems.add(source.aliasAt(next).orElse(next - 1));
         }
         return next;
-    }
-
-    private boolean isCommonTable(Name name) {
-        return Stream.concat(Stream.of(level), outer.stream())
-                .flatMap(each -> each.commonTables.stream())
-                .anyMatch(declared -> sameName.test(declared, name));
     }
 }

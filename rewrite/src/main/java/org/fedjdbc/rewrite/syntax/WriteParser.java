@@ -15,8 +15,8 @@ public final class WriteParser {
     private final Cursor cursor;
     private final QueryParser queries;
     private final ExpressionParser expressions;
-    private final boolean mysql;
-    private final boolean rowConstructors;
+    private final Grammar grammar;
+    private final boolean multiTable;
     private boolean withRow;
     private List<Query.CommonTable> with = List.of();
     private boolean recursive;
@@ -25,8 +25,8 @@ public final class WriteParser {
         this.cursor = new Cursor(source, 0);
         this.queries = new QueryParser(cursor);
         this.expressions = queries.expressions();
-        this.mysql = source.grammar().has(Grammar.Feature.MYSQL_TOKENS);
-        this.rowConstructors = source.grammar().has(Grammar.Feature.ROW_CONSTRUCTORS);
+        this.grammar = source.grammar();
+        this.multiTable = grammar.has(Grammar.Feature.MULTI_TABLE_CHANGES);
     }
 
     /** The statement as a write, if it is one and its structure is understood. */
@@ -48,8 +48,8 @@ public final class WriteParser {
         }
         Token first = cursor.next();
         boolean lenient = false;
-        while (mysql && cursor.acceptAny("low_priority", "high_priority", "delayed", "quick", "ignore")) {
-            lenient |= cursor.peek(-1).is("ignore");
+        while (grammar.is(Grammar.Terminal.WRITE_MODIFIER, cursor.peek())) {
+            lenient |= cursor.next().is("ignore");
         }
         return switch (first.key()) {
             case "insert", "replace" -> insert(first, lenient || first.is("replace"));
@@ -81,7 +81,7 @@ public final class WriteParser {
 
     private Write insert(Token first, boolean lenient) {
         boolean resolving = lenient || cursor.accept("or", "replace") || cursor.accept("or", "ignore");
-        cursor.require(cursor.accept("into") || mysql);
+        cursor.require(cursor.accept("into") || grammar.has(Grammar.Feature.SHORT_INSERTS));
         Span head = cursor.since(first);
         Token start = cursor.peek();
         List<Name> name = cursor.qualifiedName();
@@ -95,10 +95,13 @@ public final class WriteParser {
                 ? new Query.Parenthesized(source, source.span())
                 : new Query.Values(cells(insertion), cursor.since(start));
         // The alias must differ from the table's name, and the rows must be written without ROW.
-        From.Alias rowAlias =
-                rowConstructors && source == null && !first.is("replace") && !withRow && cursor.accept("as")
-                        ? new From.Alias(cursor.name(), cursor.optionalNames())
-                        : null;
+        From.Alias rowAlias = grammar.has(Grammar.Feature.ROW_CONSTRUCTORS)
+                        && source == null
+                        && !first.is("replace")
+                        && !withRow
+                        && cursor.accept("as")
+                ? new From.Alias(cursor.name(), cursor.optionalNames())
+                : null;
         cursor.require(rowAlias == null
                 || !rowAlias.name().text().equals(name.get(name.size() - 1).text()));
         Token clause = cursor.peek();
@@ -120,7 +123,7 @@ public final class WriteParser {
 
     private Write.Insertion insertion() {
         int columnsAt = cursor.peek(-1).end();
-        if (mysql && cursor.accept("set")) {
+        if (grammar.has(Grammar.Feature.SHORT_INSERTS) && cursor.accept("set")) {
             List<Assignment> assignments = setList().assignments();
             return new Write.Insertion(
                     assignments.stream()
@@ -141,7 +144,7 @@ public final class WriteParser {
             return new Write.Insertion(List.of(), columnsAt, List.of(List.of()));
         }
         int start = cursor.position();
-        withRow = rowConstructors && cursor.at("values", "row");
+        withRow = grammar.has(Grammar.Feature.ROW_CONSTRUCTORS) && cursor.at("values", "row");
         List<List<Optional<Expression>>> rows =
                 cursor.acceptAny("values", "value") ? cursor.commaSeparated(this::row) : List.of();
         if (withRow
@@ -202,7 +205,7 @@ public final class WriteParser {
         boolean several = cursor.at("(");
         List<Expression.Identifier> columns =
                 several ? cursor.inParentheses(() -> cursor.commaSeparated(this::identifier)) : List.of(identifier());
-        boolean part = !mysql && columns.get(0).parts().size() > 1;
+        boolean part = !multiTable && columns.get(0).parts().size() > 1;
         for (; !cursor.accept("="); part = true) {
             cursor.require(cursor.next().kind() != Token.Kind.WORD);
         }
@@ -215,7 +218,7 @@ public final class WriteParser {
         boolean whole = !several && !part;
         return columns.stream()
                 .map(column -> new Assignment(
-                        mysql
+                        multiTable
                                 ? column
                                 : new Expression.Identifier(column.parts().subList(0, 1), column.span()),
                         value,
@@ -240,7 +243,9 @@ public final class WriteParser {
         Span middle = cursor.since(set);
         from.addAll(more ? cursor.commaSeparated(queries::joined) : List.of());
         List<Expression> read = new ArrayList<>(values(List.of(list)));
-        list.assignments().stream().filter(assignment -> mysql).forEach(assignment -> read.add(assignment.column()));
+        list.assignments().stream()
+                .filter(assignment -> multiTable)
+                .forEach(assignment -> read.add(assignment.column()));
         return change("update", read, from, List.of(list), List.of(), head, middle, lenient);
     }
 
@@ -256,7 +261,7 @@ public final class WriteParser {
         List<Expression.Identifier> deleted = cursor.at("from") ? List.of() : cursor.commaSeparated(this::identifier);
         cursor.expect("from");
         int tables = cursor.position();
-        if (mysql && deleted.isEmpty()) {
+        if (multiTable && deleted.isEmpty()) {
             deleted = cursor.commaSeparated(this::identifier);
             if (!cursor.accept("using")) {
                 deleted = List.of();
