@@ -164,4 +164,11 @@ public final class FakeFacts implements Facts, UndeclaredTables {
             return List.of("Refused: " + e.getMessage());
         }
     }
+
+    /** Without the home's text, which would be a copy of the query. */
+    public List<String> explainTpch(String query) {
+        return explain(Schemas.tpchQuery(query)).stream()
+                .filter(line -> !line.startsWith("Home: "))
+                .toList();
+    }
 }

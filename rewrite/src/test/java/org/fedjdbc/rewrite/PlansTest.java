@@ -82,11 +82,6 @@ class PlansTest {
     void tpch(String file, String big, String small) throws IOException {
         String catalog = Schemas.tpch(table -> table.matches("lineitem|orders") ? big : small);
         FakeFacts facts = new FakeFacts(catalog, Schemas.TPCH_SIZES, HOMES.get("postgresql"), PlansTest::dialect);
-        // The home's text would be a copy of the query.
-        GoldenFile.check(
-                file,
-                name -> facts.explain(Schemas.tpchQuery(name)).stream()
-                        .filter(line -> !line.startsWith("Home: "))
-                        .toList());
+        GoldenFile.check(file, facts::explainTpch);
     }
 }

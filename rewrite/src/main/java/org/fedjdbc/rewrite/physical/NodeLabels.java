@@ -111,7 +111,7 @@ public record NodeLabels(@Nullable SourceMap wording) {
         return values.stream().map(this::of).collect(joining(", "));
     }
 
-    private String of(Scalar scalar) {
+    public String of(Scalar scalar) {
         return Optional.ofNullable(wording)
                 .flatMap(words -> words.spanOf(scalar).map(words::quote))
                 .orElseGet(() -> implied(scalar));

@@ -76,6 +76,11 @@ public final class Optimizer {
         return whole.isPresent() ? whole.get() : new Optimizer(context, options).statement(query);
     }
 
+    /** In the order in which they are tried. */
+    static List<Rule> allRules() {
+        return STEPS.stream().map(Step::rule).toList();
+    }
+
     private Node statement(QueryNode query) {
         context.binding().recursiveBodies().forEach(this::planLater);
         QueryNode body = rewrite(query);
