@@ -181,6 +181,7 @@ home: CREATE TABLE h (id int); INSERT INTO h VALUES (1), (2), (3)
 > SELECT h.id, t.id FROM h LEFT JOIN t ON isnull(d) AND h.id = t.id
 > SELECT h.id, t.id FROM t LEFT JOIN h ON d IS NULL AND h.id = t.id
 > SELECT h.id, t.id FROM h JOIN t ON d IS NULL AND h.id = t.id
+or-error> SELECT h.id, t.id FROM h LEFT JOIN t ON isnull(d) AND h.id = t.id WHERE t.id > 0
 > SELECT h.id FROM h LEFT JOIN (SELECT * FROM t) q USING (id) WHERE d IS NULL
 > SELECT h.id FROM h LEFT JOIN (SELECT * FROM t LIMIT 5) q USING (id) WHERE d IS NULL
 > SELECT id FROM (SELECT * FROM t WHERE soundex(id) <> 'x' LIMIT 5) q WHERE d IS NULL

@@ -1,9 +1,7 @@
 package org.fedjdbc.rewrite;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -23,7 +21,7 @@ public record StandardHome() implements HomeDialect {
 
     @Override
     public Grammar grammar() {
-        return Grammar.of(Set.of(), Map.of());
+        return Grammar.CORE;
     }
 
     @Override

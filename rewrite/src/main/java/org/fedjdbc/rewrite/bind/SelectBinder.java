@@ -88,6 +88,7 @@ final class SelectBinder {
         // Whether it groups, and by what in the end, shows only in all that it computes.
         Project grouped = above.apply(Filter.of(new Aggregation(rows, keys), having), homeClauses);
         check(grouped);
+        zeroDates.checkOuterJoins(grouped);
         if (!keys.isEmpty()
                 || !Trees.find(grouped.results(), Scalar.Aggregate.class).isEmpty()) {
             List<Scalar.ColumnRef> dependent = new DependentColumns(binding).addedToKeysOf(grouped);

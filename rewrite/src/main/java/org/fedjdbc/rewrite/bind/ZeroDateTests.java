@@ -1,20 +1,24 @@
 package org.fedjdbc.rewrite.bind;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
 import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Condition;
 import org.fedjdbc.rewrite.logical.Distinct;
 import org.fedjdbc.rewrite.logical.FromNode;
+import org.fedjdbc.rewrite.logical.Join;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.logical.Volatility;
+import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.Span;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +66,30 @@ final class ZeroDateTests {
                                 condition.span())
                         : condition)
                 .toList();
+    }
+
+    /** A later filter on its optional side may turn an outer join into an inner one, whose ON then finds zero dates after all. */
+    void checkOuterJoins(Project block) {
+        for (Join join : widely ? block.joins() : List.<Join>of()) {
+            if (!join.isInner()
+                    && Condition.tests(join.on()).stream()
+                            .flatMap(test -> Trees.nodes(test).stream())
+                            .anyMatch(this::isTest)
+                    && isFilteredLater(join, block)) {
+                throw Refusal.unsupported(
+                        "IS NULL on a foreign table's NOT NULL date cannot stand in the ON of an outer join whose rows are filtered again. Compare the date with '0000-00-00', or write an inner join.");
+            }
+        }
+    }
+
+    private static boolean isFilteredLater(Join outer, Project block) {
+        Stream<Condition> enclosing = block.joins().stream()
+                .filter(join -> join.relations().size() > outer.relations().size()
+                        && join.relations().containsAll(outer.relations()))
+                .flatMap(join -> join.on().stream());
+        return Stream.concat(enclosing, block.where().stream())
+                .anyMatch(condition -> !Collections.disjoint(
+                        Trees.freeRelations(condition.test()), outer.optional().relations()));
     }
 
     private void reword(Scalar filter) {
