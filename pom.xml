@@ -21,6 +21,7 @@
     <module>catalog</module>
     <module>rewrite</module>
     <module>exec</module>
+    <module>connectors</module>
     <module>driver</module>
     <module>client</module>
     <module>cli</module>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>org.fedjdbc</groupId>
         <artifactId>fed-exec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.fedjdbc</groupId>
+        <artifactId>fed-connectors</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

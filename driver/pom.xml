@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.fedjdbc</groupId>
-      <artifactId>fed-exec</artifactId>
+      <artifactId>fed-connectors</artifactId>
     </dependency>
   </dependencies>
 

@@ -6,10 +6,6 @@ import java.util.Locale;
 public final class ClusterNames {
     private ClusterNames() {}
 
-    public static String catalog(Server server) {
-        return server.options().text("via_catalog").orElse(server.name()).toLowerCase(Locale.ROOT);
-    }
-
     /** Of a table of files, which has no schema on its server. */
     public static String schema(ForeignTable table) {
         Name schema = table.schema();

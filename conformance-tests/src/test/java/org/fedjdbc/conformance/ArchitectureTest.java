@@ -30,16 +30,4 @@ class ArchitectureTest {
                 .belongToAnyOf(Connection.class, DriverManager.class)
                 .check(MAIN);
     }
-
-    @Test
-    void thePlannerKnowsNoDatabaseByName() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(
-                        "..rewrite.syntax", "..rewrite.bind", "..rewrite.remote", "..rewrite.split", "..rewrite.write")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("..postgresql..", "..mysql..", "..duckdb..")
-                .check(MAIN);
-    }
 }

@@ -20,7 +20,7 @@ import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.fedjdbc.FedDriver;
-import org.fedjdbc.exec.store.Transfers;
+import org.fedjdbc.connectors.files.store.Transfers;
 import org.junit.jupiter.api.Test;
 
 /**

@@ -8,10 +8,11 @@ import java.sql.SQLException;
 import java.util.Set;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.SchemaImport;
+import org.fedjdbc.connectors.postgresql.PostgresConnector;
 import org.fedjdbc.exec.schema.Declarations;
-import org.fedjdbc.exec.schema.Dictionaries;
 import org.fedjdbc.exec.schema.Selection;
-import org.fedjdbc.exec.session.Vendors;
+import org.fedjdbc.exec.spi.Connectors;
+import org.fedjdbc.exec.spi.Dictionary;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,7 @@ class OracleSchemasTest {
                     "CREATE TABLE all_constraints AS SELECT 'HR' owner, 'EMP' table_name, 'EMP_PK' constraint_name, 'P' constraint_type, 'ENABLED' status",
                     "CREATE TABLE all_cons_columns AS SELECT 'HR' owner, 'EMP_PK' constraint_name, 'ID' column_name");
 
-    private static final HomeDialect HOME = Vendors.assumedHome("jdbc:postgresql:");
+    private static final HomeDialect HOME = Connectors.installed().assumedHome("jdbc:postgresql:");
 
     private static Catalog catalog(String options) {
         return new Catalog.Source("catalog", """
@@ -75,9 +76,13 @@ class OracleSchemasTest {
         Catalog catalog = catalog("import_default 'true', readonly 'true', prefetch '50'");
         SchemaImport from = catalog.imports().get(0);
         try (Connection connection = DICTIONARY.connect()) {
-            String ddl = new Declarations(from.server(), from.options(), HOME, connection)
+            String ddl = new Declarations(
+                            from.server(),
+                            from.options(),
+                            HOME,
+                            new PostgresConnector().importedTypes(HOME, connection))
                     .declare(
-                            Dictionaries.of(from)
+                            Dictionary.of(from)
                                     .describe(connection, "HR", "EMP")
                                     .get(0),
                             from.into());

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import jdk.net.ExtendedSocketOptions;
-import org.fedjdbc.exec.postgresql.KeepAliveSockets;
+import org.fedjdbc.connectors.postgresql.KeepAliveSockets;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -17,11 +17,11 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
-import org.fedjdbc.exec.oss.OssStore;
-import org.fedjdbc.exec.store.LocalStore;
-import org.fedjdbc.exec.store.ObjectStore;
-import org.fedjdbc.exec.store.Scratch;
-import org.fedjdbc.exec.store.StoredObject;
+import org.fedjdbc.connectors.files.oss.OssStore;
+import org.fedjdbc.connectors.files.store.LocalStore;
+import org.fedjdbc.connectors.files.store.ObjectStore;
+import org.fedjdbc.connectors.files.store.Scratch;
+import org.fedjdbc.connectors.files.store.StoredObject;
 
 /** An empty place for files, which a test reaches both directly and as server {@code files}. */
 final class Shelf implements AutoCloseable {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.fedjdbc.exec.store.Scratch;
+import org.fedjdbc.connectors.files.store.Scratch;
 
 /** The shop's tables of server {@code a} as files that DuckDB writes: one in CSV, one in Parquet, and one in partitions. */
 final class ShopFiles {

@@ -12,13 +12,13 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.connectors.generic.GenericRemote;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.driver.HomeConnection;
-import org.fedjdbc.exec.generic.GenericAsRemote;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
 import org.fedjdbc.exec.session.Settings;
-import org.fedjdbc.exec.session.Vendors;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
@@ -117,8 +117,8 @@ public final class ConfinedHome {
                         .flatMap(statement -> statement
                                 .call()
                                 .flatMap(call -> statement.tables().linkedServer(call.server())));
-        if (called.map(Vendors::remote)
-                .filter(GenericAsRemote.class::isInstance)
+        if (called.map(Connector::remoteOf)
+                .filter(GenericRemote.class::isInstance)
                 .isPresent()) {
             throw SqlState.UNSUPPORTED.exception(
                     "Through the gateway, routines can be called only on PostgreSQL, MySQL, MariaDB and Oracle servers.");

@@ -15,8 +15,9 @@ import org.fedjdbc.catalog.CsvFormat;
 import org.fedjdbc.catalog.FileOptions;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Option;
+import org.fedjdbc.connectors.trino.TrinoRemoteDialect;
+import org.fedjdbc.exec.spi.Cluster;
 import org.fedjdbc.rewrite.dialect.Digits;
-import org.fedjdbc.rewrite.trino.TrinoRemote;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.StandardTypes;
 
@@ -47,7 +48,7 @@ final class ExternalTable {
     }
 
     private String schema() {
-        return name(ClusterNames.catalog(table.server())) + "." + name(ClusterNames.schema(table));
+        return name(Cluster.nameOf(table.server())) + "." + name(ClusterNames.schema(table));
     }
 
     Optional<String> obstacle() {
@@ -67,7 +68,7 @@ final class ExternalTable {
         if (!partitions.isEmpty()) {
             statements.add("CALL %s.system.sync_partition_metadata(%s, %s, 'FULL')"
                     .formatted(
-                            name(ClusterNames.catalog(table.server())),
+                            name(Cluster.nameOf(table.server())),
                             text(ClusterNames.schema(table)),
                             text(stored.toLowerCase(Locale.ROOT))));
         }
@@ -187,7 +188,7 @@ final class ExternalTable {
     }
 
     private static String name(String name) {
-        return TrinoRemote.quote(name.toLowerCase(Locale.ROOT));
+        return TrinoRemoteDialect.quote(name.toLowerCase(Locale.ROOT));
     }
 
     private static String text(String text) {

@@ -11,10 +11,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Catalog;
-import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.exec.spi.Cluster;
 
 /** The files that let a Trino cluster reach what a catalog does. */
 public final class TrinoExport {
@@ -53,7 +53,7 @@ public final class TrinoExport {
     }
 
     private void add(Server server, Map<String, String> properties) {
-        String name = ClusterNames.catalog(server);
+        String name = Cluster.nameOf(server);
         if (!name.matches("[a-z0-9_-]+") || name.equals("system") || files.containsKey(name + ".properties")) {
             throw server.location()
                     .error(

@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.spi.Cluster;
 
 /** The environment variables that stand for secrets on the cluster. No reference is ever resolved here. */
 final class Variables {
@@ -31,7 +31,7 @@ final class Variables {
 
     /** A new variable for something of the server's. */
     String standIn(Server server, String what) {
-        String stem = ("FED_" + ClusterNames.catalog(server) + "_" + what)
+        String stem = ("FED_" + Cluster.nameOf(server) + "_" + what)
                 .toUpperCase(Locale.ROOT)
                 .replaceAll("\\W", "_");
         String meaning = "the %s of server %s".formatted(what, server);

@@ -9,22 +9,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Column;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.exec.duckdb.DuckDbListing;
 import org.fedjdbc.exec.metadata.Listing.Row;
 import org.fedjdbc.exec.metadata.Places.Placed;
-import org.fedjdbc.exec.mysql.MySqlListing;
-import org.fedjdbc.exec.postgresql.PostgresListing;
 import org.fedjdbc.exec.session.Browser;
 import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.ColumnType;
+import org.fedjdbc.exec.spi.ListingStyle;
+import org.fedjdbc.exec.spi.TypeProbe;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
-import org.fedjdbc.rewrite.mysql.MySqlHome;
-import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.fedjdbc.rewrite.type.Kind;
 import org.jspecify.annotations.Nullable;
 
@@ -46,9 +45,10 @@ public final class ForeignListings {
         this.browser = browser;
         this.home = session.factCache().tables().home();
         this.places = new Places(tables, home, session.connection());
-        this.style = home instanceof MySqlHome mysql
-                ? new MySqlListing(mysql, session.connection())
-                : home instanceof PostgresHome ? new PostgresListing(session) : new DuckDbListing(session);
+        this.style = session.federation()
+                .connector()
+                .listingStyle(new TypeProbe(
+                        home, session.connection(), session.factCache().fact("listed types", ConcurrentHashMap::new)));
     }
 
     /** Nothing if there is no foreign table. */

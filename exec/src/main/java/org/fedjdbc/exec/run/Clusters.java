@@ -9,12 +9,15 @@ import java.util.stream.Collectors;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
+import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.RemoteFailure;
 import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
+import org.fedjdbc.exec.spi.Cluster;
 import org.fedjdbc.exec.spi.Fault;
-import org.fedjdbc.exec.trino.TrinoAsRemote;
+import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.syntax.SqlState;
 
@@ -83,14 +86,36 @@ final class Clusters {
      * they have the last word on an error. What is too large for a cluster is not tried on one machine.
      */
     static boolean canBeAvoided(Plan plan, SQLException error) {
-        boolean remote = error instanceof RemoteFailure failure
-                ? !failure.endsTransaction()
-                        && failure.fault() != Fault.CANCELLED
-                        && !(failure.getCause() instanceof SQLException cause && TrinoAsRemote.isOutOfResources(cause))
-                : SqlState.VALUE_DOES_NOT_FIT.code().equals(error.getSQLState());
-        return remote
-                && plan.fragments().stream()
-                        .flatMap(fragment -> fragment.tables().stream())
-                        .anyMatch(table -> table.origin() != table);
+        return plan.fragments().stream()
+                .flatMap(fragment -> fragment.tables().stream())
+                .filter(table -> table.origin() != table)
+                .anyMatch(routed -> error instanceof RemoteFailure failure
+                        ? !failure.endsTransaction()
+                                && failure.fault() != Fault.CANCELLED
+                                && !(failure.getCause() instanceof SQLException cause
+                                        && Cluster.of(routed.server()).isOutOfResources(cause))
+                        : SqlState.VALUE_DOES_NOT_FIT.code().equals(error.getSQLState()));
+    }
+
+    /** @param direct what the table's own server says of it */
+    static Cluster.Mirror mirror(Session session, Table routed, RemoteTable direct, Execution execution)
+            throws SQLException {
+        try {
+            RemoteSession origin = session.remote(routed.origin().server());
+            Cluster.Source source = origin.inspect(
+                    execution, connection -> origin.remote().asClusterSource(connection, routed.origin(), direct));
+            return source.obstacle().isEmpty()
+                    ? session.remote(routed.server())
+                            .inspect(
+                                    execution,
+                                    connection ->
+                                            Cluster.of(routed.server()).mirror(connection, routed, source, direct))
+                    : new Cluster.Mirror(null, source.obstacle());
+        } catch (RemoteFailure e) {
+            if (e.fault() == Fault.CANCELLED || e.endsTransaction() || execution.isStopped()) {
+                throw e;
+            }
+            return new Cluster.Mirror(null, String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+        }
     }
 }

@@ -8,12 +8,12 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import org.fedjdbc.exec.postgresql.PostgresCursor;
-import org.fedjdbc.exec.postgresql.PostgresCursor.Page;
 import org.fedjdbc.exec.session.Background;
 import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.PagedCursor;
+import org.fedjdbc.exec.spi.PagedCursor.Page;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Widths;
 import org.fedjdbc.rewrite.physical.Fragment;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 final class HomeCursor implements RowSource {
     private final Session session;
     private final Execution execution;
-    private final PostgresCursor cursor;
+    private final PagedCursor cursor;
     private Page page = new Page(new ArrayDeque<>(), 0, false);
     private @Nullable CompletableFuture<Page> coming;
 
     HomeCursor(Session session, Request request, Sql query, List<Fragment.Output> outputs) throws SQLException {
         this.session = session;
         this.execution = request.execution();
-        this.cursor = new PostgresCursor(session.home(), session.connection(), outputs);
+        this.cursor = session.home().cursor(session.connection(), outputs);
         session.transaction().settle();
         HomeStatements.run(session, cursor.declaration(query), request.parameters(), execution)
                 .close();

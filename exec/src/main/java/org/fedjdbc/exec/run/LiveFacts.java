@@ -18,9 +18,9 @@ import org.fedjdbc.exec.session.Outdated;
 import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.UncheckedSqlException;
+import org.fedjdbc.exec.spi.Cluster;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.TableFacts;
-import org.fedjdbc.exec.trino.Mirror;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -156,8 +156,8 @@ final class LiveFacts implements Facts {
         return Optional.of(mirror(routed).obstacle()).filter(reason -> !reason.isEmpty());
     }
 
-    private Mirror mirror(Table routed) {
-        return ask(routed, () -> Mirror.of(session, routed, remoteTable(routed.origin()), request.execution()));
+    private Cluster.Mirror mirror(Table routed) {
+        return ask(routed, () -> Clusters.mirror(session, routed, remoteTable(routed.origin()), request.execution()));
     }
 
     @Override

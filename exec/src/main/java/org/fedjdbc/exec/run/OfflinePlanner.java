@@ -20,7 +20,9 @@ import org.fedjdbc.exec.schema.Selection;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Setting;
 import org.fedjdbc.exec.session.Settings;
-import org.fedjdbc.exec.session.Vendors;
+import org.fedjdbc.exec.spi.Cluster;
+import org.fedjdbc.exec.spi.Connector;
+import org.fedjdbc.exec.spi.Connectors;
 import org.fedjdbc.exec.spi.Remote;
 import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.rewrite.Planner;
@@ -79,8 +81,9 @@ public final class OfflinePlanner implements Facts {
             ForeignStatement statement = ForeignStatement.find(
                             sql,
                             new ForeignTables(
-                                    Catalog.read(settings.catalogLocation()).parse(), Vendors.assumedHome(homeUrl)),
-                            new NoServers(Vendors.assumedHome(homeUrl)))
+                                    Catalog.read(settings.catalogLocation()).parse(),
+                                    Connectors.installed().assumedHome(homeUrl)),
+                            new NoServers(Connectors.installed().assumedHome(homeUrl)))
                     .orElse(null);
             if (statement == null) {
                 return List.of("Home: the statement names no foreign table, and is passed through");
@@ -116,12 +119,12 @@ public final class OfflinePlanner implements Facts {
 
     @Override
     public RemoteDialect dialect(Server server) {
-        return Vendors.remote(server).assumedDialect();
+        return Connector.remoteOf(server).assumedDialect();
     }
 
     @Override
     public RemoteTable remoteTable(Table table) {
-        Remote remote = Vendors.remote(table.server());
+        Remote remote = Connector.remoteOf(table.server());
         Map<Integer, RemoteTable.RemoteColumn> columns = new HashMap<>();
         for (Table.Field field : table.fields()) {
             String name = remote.quote(
@@ -133,7 +136,7 @@ public final class OfflinePlanner implements Facts {
         }
         Options options = table.origin().declaration().options();
         Optional<String> catalog = table.origin() != table
-                ? Optional.of(ClusterNames.catalog(table.origin().server()))
+                ? Optional.of(Cluster.nameOf(table.origin().server()))
                 : options.text("catalog").or(() -> table.server().options().text("catalog"));
         Optional<String> own = options.text("dbname")
                 .or(() -> options.text("schema_name"))

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.fedjdbc.catalog.Catalog;
-import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.Location;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
@@ -22,16 +21,18 @@ import org.fedjdbc.exec.session.HiddenTables;
 import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.session.Settings;
-import org.fedjdbc.exec.session.Vendors;
+import org.fedjdbc.exec.spi.Cluster;
+import org.fedjdbc.exec.spi.Connectors;
+import org.fedjdbc.exec.spi.Dictionary;
+import org.fedjdbc.exec.spi.ImportedTypes;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.RemoteRelation;
 import org.fedjdbc.exec.spi.TableFacts;
-import org.fedjdbc.exec.trino.TrinoSchemas;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
-import org.fedjdbc.rewrite.postgresql.PostgresHome;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a catalog with its servers and its home. It reads only their dictionaries. */
@@ -51,15 +52,15 @@ public final class CatalogCheck {
         this.servers = new ServerTables(session, PATIENCE);
         this.declared = session.factCache().tables();
         this.home = declared.home();
-        this.types = Dictionaries.typesOn(home, session.connection());
+        this.types = session.federation().connector().importedTypes(home, session.connection());
     }
 
     /** Throws for a mistake that the file shows by itself. A PostgreSQL home is taken to have every collation named. */
     public static Catalog offline(Settings settings, String homeUrl) throws SQLException {
         Catalog catalog = Catalog.read(settings.catalogLocation()).parse();
-        HomeDialect home = Vendors.assumedHome(homeUrl);
-        ForeignTables unused =
-                new ForeignTables(catalog, home instanceof PostgresHome postgres ? postgres.assuming(catalog) : home);
+        HomeDialect home = Connectors.installed().assumedHome(homeUrl);
+        ForeignTables unused = new ForeignTables(
+                catalog, Connectors.installed().forUrl(homeUrl).assuming(home, catalog));
         return catalog;
     }
 
@@ -98,7 +99,8 @@ public final class CatalogCheck {
                 .ifPresent(cluster -> attempt(
                         server.location(),
                         "Give the cluster the catalog that fed export trino writes, or correct the option via_catalog.",
-                        () -> servers.ask(cluster, new TrinoSchemas(cluster, ClusterNames.catalog(server))::schemas)));
+                        () -> servers.ask(
+                                cluster, connection -> Cluster.of(cluster).schemasOf(connection, cluster, server))));
         declared.all().stream()
                 .filter(table -> table.server().equals(server))
                 .forEach(table -> attempt(
@@ -136,7 +138,7 @@ public final class CatalogCheck {
                     "Correct the options that name the remote table and its schema, or grant the login access to it."));
             return;
         }
-        Dictionary dictionary = Dictionaries.of(server, table.declaration().options());
+        Dictionary dictionary = Dictionary.of(server, table.declaration().options());
         List<String> name = TableFacts.unquoted(remote.name());
         Optional<RemoteRelation> described = Optional.empty();
         boolean constrained = false;

@@ -2,7 +2,6 @@ package org.fedjdbc.exec.schema;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,6 +14,9 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.exec.spi.Constants;
+import org.fedjdbc.exec.spi.ImportedTypes;
+import org.fedjdbc.exec.spi.RemoteRelation;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.type.Kind;
@@ -33,12 +35,12 @@ public final class Declarations {
     private final HomeDialect home;
     private final ImportedTypes types;
 
-    public Declarations(Server server, Options options, HomeDialect home, Connection homeConnection) {
+    public Declarations(Server server, Options options, HomeDialect home, ImportedTypes types) {
         this.server = server;
 
         this.options = options;
         this.home = home;
-        this.types = Dictionaries.typesOn(home, homeConnection);
+        this.types = types;
     }
 
     /** @param into the schema at home, if any */

@@ -13,6 +13,8 @@ import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.Spelling;
+import org.fedjdbc.exec.spi.Dictionary;
+import org.fedjdbc.exec.spi.RemoteRelation;
 import org.fedjdbc.rewrite.bind.Capitals;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.syntax.SqlState;
@@ -20,7 +22,7 @@ import org.fedjdbc.rewrite.syntax.SqlState;
 /** The tables that an IMPORT FOREIGN SCHEMA brings, by the names that the home knows them under. */
 public record Selection(String schema, Map<String, String> remoteNames) {
     public static Selection read(SchemaImport from, Connection connection, HomeDialect home) throws SQLException {
-        Dictionary dictionary = Dictionaries.of(from);
+        Dictionary dictionary = Dictionary.of(from);
         String schema = schema(from.server(), dictionary, from.remoteSchema(), connection);
         Map<String, String> remoteNames = new TreeMap<>();
         new TreeMap<>(dictionary.list(connection, schema)).forEach((name, form) -> {
@@ -94,7 +96,7 @@ public record Selection(String schema, Map<String, String> remoteNames) {
             return new Name(name, false).folded();
         }
         String rule =
-                options.choice("case").orElse(Dictionaries.of(server, options).foldsToCapitals() ? "smart" : "keep");
+                options.choice("case").orElse(Dictionary.of(server, options).foldsToCapitals() ? "smart" : "keep");
         boolean folded = rule.equals("lower") || (rule.equals("smart") && name.equals(name.toUpperCase(Locale.ROOT)));
         return folded ? name.toLowerCase(Locale.ROOT) : name;
     }

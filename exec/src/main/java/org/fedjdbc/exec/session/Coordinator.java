@@ -10,6 +10,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ final class Coordinator {
     Coordinator(Federation federation, Home home, String login) {
         List<Server> servers = federation.catalog().servers().stream()
                 .filter(server -> federation.catalog().mapping(server, login).isPresent())
-                .filter(server -> Vendors.remote(server).twoPhase().isPresent())
+                .filter(server -> Connector.remoteOf(server).twoPhase().isPresent())
                 .toList();
         this.links = new StandingLinks(federation.pools(login), this::isWanted);
         this.atHome = home.decisionStore().isPresent();

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Database;
 import org.fedjdbc.exec.spi.DecisionStore;
 import org.fedjdbc.exec.spi.Home;
@@ -99,7 +100,7 @@ abstract sealed class DecisionKeeper {
         private final StandingLinks links;
 
         OnServer(Server server, StandingLinks links) {
-            super(Vendors.remote(server));
+            super(Connector.remoteOf(server));
             this.server = server;
             this.links = links;
         }

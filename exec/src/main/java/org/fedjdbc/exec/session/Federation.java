@@ -12,6 +12,9 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.spi.Connector;
+import org.fedjdbc.exec.spi.Connectors;
+import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.rewrite.bind.ForeignNames;
 import org.fedjdbc.rewrite.bind.ForeignTables;
@@ -101,7 +104,9 @@ public final class Federation {
     Connection connectHome() throws SQLException {
         Properties properties = new Properties();
         properties.putAll(key.homeProperties());
-        return Vendors.connectHome(key.homeUrl(), properties);
+        Properties all = connector().homeDefaults();
+        all.putAll(properties);
+        return Drivers.connect(key.homeUrl(), all);
     }
 
     /** Whether the home is gone, with all that was written to it, when its connection is. */
@@ -155,5 +160,10 @@ public final class Federation {
 
     private String homeAddress() {
         return key.homeUrl().split("\\?", 2)[0];
+    }
+
+    /** The home's. */
+    public Connector connector() {
+        return Connectors.installed().forUrl(key.homeUrl());
     }
 }

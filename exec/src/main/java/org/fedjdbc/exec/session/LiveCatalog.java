@@ -9,8 +9,8 @@ import org.fedjdbc.catalog.CatalogEditor;
 import org.fedjdbc.catalog.CatalogException;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.schema.Dictionaries;
 import org.fedjdbc.exec.schema.Selection;
+import org.fedjdbc.exec.spi.Dictionary;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.syntax.Command;
@@ -108,7 +108,7 @@ public final class LiveCatalog {
                             .ask(
                                     server,
                                     connection -> Selection.schema(
-                                            server, Dictionaries.of(from), from.remoteSchema(), connection));
+                                            server, Dictionary.of(from), from.remoteSchema(), connection));
                 }
             }
         }

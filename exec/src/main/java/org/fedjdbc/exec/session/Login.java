@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Jdbc;
@@ -54,7 +55,7 @@ final class Login {
     Login(Server server, UserMapping mapping, Duration lockTimeout) {
         this.server = server;
         this.mapping = mapping;
-        this.product = Vendors.remote(server);
+        this.product = Connector.remoteOf(server);
         this.lockTimeout = lockTimeout;
     }
 
@@ -135,7 +136,7 @@ final class Login {
     }
 
     private RemoteConnection attempt() throws SQLException, InterruptedException {
-        Remote remote = Vendors.remote(server);
+        Remote remote = Connector.remoteOf(server);
         Remote.Address address = remote.address(
                 server,
                 mapping,

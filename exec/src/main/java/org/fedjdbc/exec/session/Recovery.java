@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.CatalogException;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.TwoPhase;
 
@@ -108,7 +109,7 @@ public final class Recovery {
             }
             Map<Boolean, List<Server>> byKind = servers.stream()
                     .collect(Collectors.partitioningBy(
-                            server -> Vendors.remote(server).hasSessions()));
+                            server -> Connector.remoteOf(server).hasSessions()));
             examine(requireNonNull(byKind.get(true)));
             noteRenewals();
             List<Server> folders = requireNonNull(byKind.get(false));

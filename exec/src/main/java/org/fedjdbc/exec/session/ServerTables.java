@@ -23,11 +23,10 @@ import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.schema.Declarations;
-import org.fedjdbc.exec.schema.Dictionaries;
-import org.fedjdbc.exec.schema.Dictionary;
-import org.fedjdbc.exec.schema.RemoteRelation;
 import org.fedjdbc.exec.schema.Selection;
+import org.fedjdbc.exec.spi.Dictionary;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.RemoteRelation;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -75,7 +74,7 @@ public final class ServerTables implements UndeclaredTables {
                     from.options(),
                     from.into(),
                     connection -> find(
-                                    Dictionaries.of(from),
+                                    Dictionary.of(from),
                                     connection,
                                     schema,
                                     Stream.ofNullable(remoteName).toList())
@@ -123,7 +122,7 @@ public final class ServerTables implements UndeclaredTables {
             throw Refusal.unsupported("Write a link as table@%s or schema.table@%1$s.".formatted(server));
         }
         Options none = new Options(Map.of());
-        Dictionary dictionary = Dictionaries.of(server, none);
+        Dictionary dictionary = Dictionary.of(server, none);
         Name last = name.get(name.size() - 1);
         return unchecked(() -> table(new Imports.Key(server, null, name), none, null, connection -> {
             String schema = name.size() == 2
@@ -187,7 +186,13 @@ public final class ServerTables implements UndeclaredTables {
         // A linked table is known by its own schema.
         Name schema = into != null || relation.schema().isEmpty() ? into : new Name(relation.schema(), true);
         return remember(
-                key, new Declarations(key.server(), options, home(), session.connection()).declare(relation, schema));
+                key,
+                new Declarations(
+                                key.server(),
+                                options,
+                                home(),
+                                session.federation().connector().importedTypes(home(), session.connection()))
+                        .declare(relation, schema));
     }
 
     private Table remember(Imports.Key key, String ddl) throws SQLException {
@@ -215,9 +220,13 @@ public final class ServerTables implements UndeclaredTables {
         return Session.checked(() -> {
             HomeDialect home = home();
             Map<String, RemoteRelation> relations = new HashMap<>();
-            ask(from.server(), connection -> Dictionaries.of(from).describe(connection, selection.schema(), null))
+            ask(from.server(), connection -> Dictionary.of(from).describe(connection, selection.schema(), null))
                     .forEach(relation -> relations.put(relation.name(), relation));
-            Declarations writer = new Declarations(from.server(), from.options(), home, session.connection());
+            Declarations writer = new Declarations(
+                    from.server(),
+                    from.options(),
+                    home,
+                    session.federation().connector().importedTypes(home, session.connection()));
             Map<String, String> statements = new LinkedHashMap<>();
             for (Map.Entry<String, String> name : selection.remoteNames().entrySet()) {
                 RemoteRelation relation = relations.get(name.getValue());

@@ -21,6 +21,7 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.CatalogException;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.spi.Connectors;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.Jdbc;
@@ -28,7 +29,7 @@ import org.fedjdbc.exec.spi.StagingArea;
 import org.fedjdbc.exec.spi.Styles;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.generic.UnknownHome;
+import org.fedjdbc.rewrite.dialect.UnknownHomeDialect;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.Grammar;
@@ -86,7 +87,10 @@ public final class Session implements AutoCloseable {
             CatalogFile.Version latest = file.latest();
             Function<Catalog.Source, Federation> federate =
                     source -> Federation.of(source, settings, homeUrl, homeProperties);
-            Home home = Vendors.home(homeUrl, homeProperties).orElse(null);
+            Home home = Connectors.installed()
+                    .forUrl(homeUrl)
+                    .home(homeUrl, homeProperties)
+                    .orElse(null);
             try {
                 return new Session(file, latest, federate.apply(latest.require()), home).start();
             } catch (CatalogException e) {
@@ -244,7 +248,7 @@ public final class Session implements AutoCloseable {
 
     /** For any other home, a dialect is needed only to tell which statements to refuse. */
     HomeDialect dialect(CatalogOutline outline) throws SQLException {
-        return home == null ? new UnknownHome() : outline.dialect(home, connection);
+        return home == null ? new UnknownHomeDialect() : outline.dialect(home, connection);
     }
 
     private FactCache use(FactCache shared) {

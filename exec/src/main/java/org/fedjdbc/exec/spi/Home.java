@@ -208,6 +208,11 @@ public interface Home extends Database {
     /** Reads a result of any size in bounded memory. */
     void scan(String query, List<Fragment.Output> columns, StagingArea dock, RowBuffer into) throws SQLException;
 
+    /** Only a home whose dialect streams the source of an INSERT is asked. */
+    default PagedCursor cursor(Connection connection, List<Fragment.Output> columns) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Makes a key that a server generated known as the session's last one, if the home keeps such a thing. */
     default void noteGeneratedKey(Connection connection, Number key) throws SQLException {}
 

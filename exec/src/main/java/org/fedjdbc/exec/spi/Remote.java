@@ -20,6 +20,7 @@ import java.util.function.UnaryOperator;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Option;
+import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
 import org.fedjdbc.exec.value.Coercion;
@@ -97,6 +98,25 @@ public interface Remote extends Database {
 
     /** Nothing if the server has no such table. */
     Optional<RemoteTable> table(Connection connection, Table table) throws SQLException;
+
+    /** @param options those of an import or a table */
+    Dictionary dictionary(Server server, Options options);
+
+    /** Nothing if the server cannot read other servers' tables. */
+    default Optional<Cluster> cluster() {
+        return Optional.empty();
+    }
+
+    /** @param direct what {@link #table} says of it */
+    default Cluster.Source asClusterSource(Connection connection, Table table, RemoteTable direct) throws SQLException {
+        return Cluster.Source.inDatabase(
+                dictionary(table.server(), table.declaration().options()), connection, direct);
+    }
+
+    /** Whether all its dates and times are in a range that a cluster reads unchanged. */
+    default boolean hasNarrowCalendar() {
+        return false;
+    }
 
     /** What to plan with when no connection is to be made. */
     RemoteDialect assumedDialect();

@@ -15,7 +15,7 @@ import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.Spelling;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.generic.UnknownHome;
+import org.fedjdbc.rewrite.dialect.UnknownHomeDialect;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.Source;
@@ -154,7 +154,7 @@ public final class ForeignTables {
         Optional<Server> server = catalog.servers().stream()
                 .filter(each -> each.name().equals(name.folded()))
                 .findFirst();
-        if (server.isEmpty() && !(home instanceof UnknownHome)) {
+        if (server.isEmpty() && !(home instanceof UnknownHomeDialect)) {
             List<String> known = catalog.servers().stream().map(Server::name).toList();
             throw Refusal.unsupported("The catalog has no server \"%s\" to link to.%s"
                     .formatted(name, Spelling.hint(name.text(), known)));

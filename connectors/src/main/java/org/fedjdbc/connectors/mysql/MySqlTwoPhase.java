@@ -1,0 +1,55 @@
+package org.fedjdbc.connectors.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TwoPhase;
+
+/** XA. */
+final class MySqlTwoPhase implements TwoPhase {
+    private static final int ROLLED_BACK = 1402;
+
+    @Override
+    public Optional<String> obstacle(Connection connection) {
+        return Optional.empty();
+    }
+
+    @Override
+    public void prepare(Connection connection, String branch) throws SQLException {
+        Jdbc.execute(connection, "XA END '" + branch + "'");
+        Jdbc.execute(connection, "XA PREPARE '" + branch + "'");
+    }
+
+    @Override
+    public void finish(Connection connection, String branch, boolean commit) throws SQLException {
+        try {
+            Jdbc.execute(connection, (commit ? "XA COMMIT '" : "XA ROLLBACK '") + branch + "'");
+        } catch (SQLException e) {
+            // MariaDB's answer for a branch that changed nothing, once its connection has gone.
+            if (e.getErrorCode() != ROLLED_BACK) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public List<String> prepared(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return Jdbc.rows(statement.executeQuery("XA RECOVER"), row -> new String(row.getBytes("data"), UTF_8));
+        }
+    }
+
+    @Override
+    public String identity(Connection connection) throws SQLException {
+        return Jdbc.query(
+                        connection,
+                        "SELECT concat_ws(' ', @@server_id, hex(@@datadir), hex(@@hostname) /*!80000 , @@server_uuid */)",
+                        row -> row.getString(1))
+                .get(0);
+    }
+}

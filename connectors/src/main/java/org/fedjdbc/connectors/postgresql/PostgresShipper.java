@@ -1,0 +1,248 @@
+package org.fedjdbc.connectors.postgresql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Shipment;
+import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.value.RowBuffer;
+import org.fedjdbc.exec.value.RowSource;
+import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.sql.Sql;
+import org.fedjdbc.rewrite.syntax.SqlState;
+import org.fedjdbc.rewrite.type.Kind;
+import org.fedjdbc.rewrite.type.SqlType;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/** Ships rows into PostgreSQL: as arrays, which work in any transaction, or through COPY when they are many. */
+final class PostgresShipper {
+    private static final long MAX_ARRAY_BYTES =
+            Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 32);
+    private static final int MAX_RESCANNED_ROWS = 500;
+    private static final int CHUNK = 1 << 16;
+
+    private final StagingArea staging;
+    private final PostgresHomeDialect dialect;
+
+    PostgresShipper(StagingArea staging) {
+        this.staging = staging;
+        this.dialect = (PostgresHomeDialect) staging.dialect();
+    }
+
+    Sql ship(Shipment shipment) throws SQLException {
+        boolean rescanned =
+                shipment.use() == Shipment.Use.RESCANNED && shipment.rows().rows() > MAX_RESCANNED_ROWS;
+        boolean large = staging.inlined() + shipment.rows().bytes() > MAX_ARRAY_BYTES
+                || !staging.mayInline(shipment.rows().bytes());
+        if (!(rescanned || large) || !mayCreateTables()) {
+            return arrays(shipment);
+        }
+        String table = create(staging.definitions(shipment.columns().stream()
+                .map(column -> isReadFromText(column.type())
+                        ? Fragment.Output.of(column.name(), SqlType.of(Kind.TEXT))
+                        : column)
+                .toList()));
+        copy(table, shipment.rows());
+        for (Fragment.Output column : shipment.columns()) {
+            // An entry of a B-tree has a size limit, which a hash index does not.
+            if (rescanned && column.joined()) {
+                Jdbc.execute(
+                        staging.connection(),
+                        "CREATE INDEX ON %s USING %s (%s)"
+                                .formatted(
+                                        table,
+                                        column.type().kind().isText() ? "hash" : "btree",
+                                        dialect.quote(column.name())));
+            }
+        }
+        Jdbc.execute(staging.connection(), "ANALYZE " + table);
+        String values = shipment.columns().stream()
+                .map(column -> {
+                    String name = dialect.quote(column.name());
+                    return isReadFromText(column.type()) ? value(name, column.type()) + " AS " + name : name;
+                })
+                .collect(joining(", "));
+        return Sql.text("(SELECT " + values + " FROM " + table)
+                .then(shipment.where())
+                .then(")");
+    }
+
+    private static boolean isReadFromText(SqlType type) {
+        return PostgresMoney.is(type) || uncheckedNull(type).isPresent();
+    }
+
+    private String value(String column, SqlType type) {
+        if (PostgresMoney.is(type)) {
+            return PostgresMoney.read(column, type);
+        }
+        // A cast would follow the session's xmloption.
+        if (type.toString().equalsIgnoreCase("xml")) {
+            return "XMLPARSE(CONTENT " + column + ")";
+        }
+        String cast = dialect.cast(column, type);
+        return uncheckedNull(type)
+                .map(none -> "CASE WHEN %s IS NULL THEN %s ELSE %s END".formatted(column, none, cast))
+                .orElse(cast);
+    }
+
+    /**
+     * A NULL for a type that may be a domain. A cast would check the domain's NOT NULL, which does not hold for the rows of
+     * an outer join, or for a column that was not fetched.
+     */
+    static Optional<String> uncheckedNull(SqlType type) {
+        return type.is(Kind.OTHER) && !type.toString().matches("(?is).*(]|\\barray)|(.*\\.)?_.*")
+                ? Optional.of("(CAST('{}' AS " + type + "[]))[1]")
+                : Optional.empty();
+    }
+
+    /** With array_nulls off, the server reads a NULL in an array as the word. */
+    static void refuseNulls(Shipment shipment) throws SQLException {
+        RowSource rows = shipment.rows().read();
+        for (Object[] row = rows.next(); row != null; row = rows.next()) {
+            for (int i = 0; i < row.length; i++) {
+                if (row[i] == null
+                        || (shipment.columns().get(i).type().is(Kind.OTHER)
+                                && row[i].toString().contains("NULL"))) {
+                    throw SqlState.UNSUPPORTED.exception(
+                            "A NULL in %s cannot reach the home while array_nulls is off. Set it on."
+                                    .formatted(shipment.columns().get(i).origin()));
+                }
+            }
+        }
+    }
+
+    private boolean mayCreateTables() throws SQLException {
+        return Jdbc.query(
+                        staging.connection(),
+                        "SELECT current_setting('transaction_read_only') = 'off' AND has_database_privilege(current_database(), 'TEMP')",
+                        row -> row.getBoolean(1))
+                .get(0);
+    }
+
+    /** A transaction reuses its table: each one that it created would hold locks until it ends, and there are only so many. */
+    String scratch(String role, String definitions) throws SQLException {
+        staging.requireTransaction();
+        String table = "pg_temp.fed_" + role + "_"
+                + UUID.nameUUIDFromBytes(definitions.getBytes(UTF_8)).toString().replace("-", "");
+        Jdbc.execute(
+                staging.connection(),
+                "CREATE TEMP TABLE IF NOT EXISTS %1$s (%2$s) ON COMMIT DROP; TRUNCATE %1$s"
+                        .formatted(table, definitions));
+        return table;
+    }
+
+    private String create(String definitions) throws SQLException {
+        // A pooler may give the next transaction another session.
+        staging.requireTransaction();
+        String table = "pg_temp." + staging.newTableName();
+        Jdbc.execute(staging.connection(), "CREATE TEMP TABLE %s (%s) ON COMMIT DROP".formatted(table, definitions));
+        staging.afterwards("DROP TABLE IF EXISTS " + table);
+        return table;
+    }
+
+    private Sql arrays(Shipment shipment) throws SQLException {
+        staging.inline(shipment.rows().bytes(), Long.MAX_VALUE);
+        List<Fragment.Output> columns = shipment.columns();
+        List<StringBuilder> arrays =
+                columns.stream().map(column -> new StringBuilder("{")).toList();
+        RowSource rows = shipment.rows().read();
+        for (Object[] row = rows.next(); row != null; row = rows.next()) {
+            for (int i = 0; i < row.length; i++) {
+                PostgresValues.appendElement(arrays.get(i), row[i]);
+            }
+        }
+        List<String> values = new ArrayList<>();
+        List<Sql> arguments = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            SqlType type = columns.get(i).type();
+            // Other types travel as text, since unnest would flatten one that is itself an array.
+            String element = type.is(Kind.CHAR) ? "text" : type.standardName();
+            values.add(
+                    value("c" + i, type) + " AS " + dialect.quote(columns.get(i).name()));
+            arguments.add(Sql.format(
+                    "CAST({0} AS " + element + "[])",
+                    Sql.slot(new Bound(arrays.get(i).append('}').toString(), SqlType.OTHER))));
+        }
+        String names = IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).collect(joining(", "));
+        return Sql.text("(SELECT " + String.join(", ", values) + " FROM unnest(")
+                .then(Sql.join(", ", arguments))
+                .then(") fed_rows(" + names + ")")
+                .then(shipment.where())
+                .then(")");
+    }
+
+    private void copy(String table, RowBuffer buffer) throws SQLException {
+        CopyIn copy =
+                staging.connection().unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + table + " FROM STDIN");
+        try {
+            StringBuilder lines = new StringBuilder();
+            RowSource rows = buffer.read();
+            for (Object[] row = rows.next(); row != null; row = rows.next()) {
+                for (int i = 0; i < row.length; i++) {
+                    append(row[i], lines, copy);
+                    lines.append(i + 1 < row.length ? '\t' : '\n');
+                }
+                flushIfFull(lines, copy);
+            }
+            flush(lines, copy);
+            copy.endCopy();
+        } finally {
+            if (copy.isActive()) {
+                copy.cancelCopy();
+            }
+        }
+    }
+
+    /** A long value goes a slice at a time, since each step to the wire copies it. */
+    private void append(@Nullable Object value, StringBuilder lines, CopyIn copy) throws SQLException {
+        if (value instanceof byte[] bytes) {
+            lines.append("\\\\x");
+            for (int from = 0; from < bytes.length; from += CHUNK) {
+                HexFormat.of().formatHex(lines, bytes, from, Math.min(bytes.length, from + CHUNK));
+                flushIfFull(lines, copy);
+            }
+        } else if (value == null) {
+            lines.append("\\N");
+        } else {
+            String text = PostgresValues.text(value);
+            for (int from = 0; from < text.length(); ) {
+                int to = Math.min(text.length(), from + CHUNK);
+                to += to < text.length() && Character.isLowSurrogate(text.charAt(to)) ? 1 : 0;
+                lines.append(escape(text.substring(from, to)));
+                flushIfFull(lines, copy);
+                from = to;
+            }
+        }
+    }
+
+    private void flushIfFull(StringBuilder lines, CopyIn copy) throws SQLException {
+        if (lines.length() >= CHUNK) {
+            flush(lines, copy);
+        }
+    }
+
+    private void flush(StringBuilder lines, CopyIn copy) throws SQLException {
+        staging.checkpoint();
+        byte[] bytes = lines.toString().getBytes(UTF_8);
+        copy.writeToCopy(bytes, 0, bytes.length);
+        lines.setLength(0);
+    }
+
+    private static String escape(String text) {
+        return text.replace("\\", "\\\\")
+                .replace("\t", "\\t")
+                .replace("\n", "\\n")
+                .replace("\r", "\\r");
+    }
+}

@@ -1,5 +1,0 @@
-/** Tables of files as a remote server, with embedded DuckDB as its query engine. */
-@NullMarked
-package org.fedjdbc.exec.files;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Aliyun OSS as an object store. */
-@NullMarked
-package org.fedjdbc.exec.oss;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Object stores, and the transactions and parallel transfers that are built on them. */
-@NullMarked
-package org.fedjdbc.exec.store;
-
-import org.jspecify.annotations.NullMarked;
