@@ -181,7 +181,6 @@ home: CREATE TABLE h (id int); INSERT INTO h VALUES (1), (2), (3)
 > SELECT h.id, t.id FROM h LEFT JOIN t ON isnull(d) AND h.id = t.id
 > SELECT h.id, t.id FROM t LEFT JOIN h ON d IS NULL AND h.id = t.id
 > SELECT h.id, t.id FROM h JOIN t ON d IS NULL AND h.id = t.id
-or-error> SELECT h.id, t.id FROM h LEFT JOIN t ON isnull(d) AND h.id = t.id WHERE t.id > 0
 > SELECT h.id FROM h LEFT JOIN (SELECT * FROM t) q USING (id) WHERE d IS NULL
 > SELECT h.id FROM h LEFT JOIN (SELECT * FROM t LIMIT 5) q USING (id) WHERE d IS NULL
 > SELECT id FROM (SELECT * FROM t WHERE soundex(id) <> 'x' LIMIT 5) q WHERE d IS NULL
@@ -195,6 +194,13 @@ or-error> SELECT h.id, t.id FROM h LEFT JOIN t ON isnull(d) AND h.id = t.id WHER
 > SELECT h.id FROM h LEFT JOIN t USING (id) WHERE NOT isnull(d)
 > SELECT id FROM t WHERE d IS NULL OR soundex(id) = 'x'
 > DELETE FROM t WHERE isnull(d)
+
+== a-zero-date-test-in-a-join-that-may-become-inner mariadb my
+remote: SET sql_mode = ''; CREATE TABLE t (id int PRIMARY KEY, d date NOT NULL); INSERT INTO t VALUES (1, '0000-00-00'), (2, '2020-01-01')
+home: CREATE TABLE h (id int); INSERT INTO h VALUES (1), (2), (3)
+refused> SELECT h.id, t.id FROM h LEFT JOIN t ON isnull(d) AND h.id = t.id WHERE t.id > 0
+> SELECT h.id, t.id FROM h LEFT JOIN t ON isnull(d) AND h.id = t.id WHERE h.id > 0
+> SELECT h.id, t.id FROM h LEFT JOIN t ON d = '0000-00-00' AND h.id = t.id WHERE t.id > 0
 
 == a-with-query-in-another-letter-case my my
 remote: CREATE TABLE item (id int); INSERT INTO item VALUES (1); CREATE TABLE other (id int); INSERT INTO other VALUES (5), (6)
