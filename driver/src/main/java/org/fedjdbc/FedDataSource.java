@@ -9,7 +9,7 @@ import java.util.Properties;
 import javax.sql.DataSource;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.driver.Standalone;
-import org.fedjdbc.exec.session.Setting;
+import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 

@@ -11,10 +11,9 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.fedjdbc.driver.FedUrl;
-import org.fedjdbc.driver.HomeConnection;
+import org.fedjdbc.exec.config.Setting;
+import org.fedjdbc.exec.config.Settings;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.session.Setting;
-import org.fedjdbc.exec.session.Settings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +35,7 @@ public final class FedDriver implements Driver {
             return null;
         }
         FedUrl parsed = FedUrl.parse(url, properties);
-        return new HomeConnection(
+        return new RetryingConnection(
                 Session.open(parsed.homeUrl(), parsed.homeProperties(), Settings.of(parsed.settings())));
     }
 

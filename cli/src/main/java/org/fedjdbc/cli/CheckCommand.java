@@ -8,10 +8,10 @@ import java.util.concurrent.Callable;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.driver.HomeConnection;
+import org.fedjdbc.exec.config.Settings;
 import org.fedjdbc.exec.schema.CatalogCheck;
 import org.fedjdbc.exec.schema.Finding;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.session.Settings;
 import picocli.CommandLine;
 
 @CommandLine.Command(

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import org.fedjdbc.driver.FedUrl;
+import org.fedjdbc.exec.config.Settings;
 import org.fedjdbc.exec.run.OfflinePlanner;
-import org.fedjdbc.exec.session.Settings;
 import org.fedjdbc.exec.spi.Jdbc;
 import picocli.CommandLine;
 

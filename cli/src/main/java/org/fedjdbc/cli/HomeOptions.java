@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Properties;
 import org.fedjdbc.FedDriver;
 import org.fedjdbc.driver.FedUrl;
-import org.fedjdbc.exec.session.Setting;
+import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;

@@ -16,10 +16,10 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.driver.HomeConnection;
+import org.fedjdbc.exec.config.Settings;
 import org.fedjdbc.exec.schema.Declarations;
 import org.fedjdbc.exec.schema.Selection;
 import org.fedjdbc.exec.session.ServerTables;
-import org.fedjdbc.exec.session.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 

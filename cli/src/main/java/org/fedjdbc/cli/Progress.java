@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import org.fedjdbc.exec.session.Background;
+import org.fedjdbc.exec.concurrent.Background;
 
 /** A line on the terminal that counts the rows fetched while a statement is slow to answer. */
 final class Progress implements AutoCloseable {

@@ -4,7 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import org.fedjdbc.driver.HomeConnection;
-import org.fedjdbc.exec.session.Recovery;
+import org.fedjdbc.exec.recovery.Recovery;
 import picocli.CommandLine;
 
 @CommandLine.Command(

@@ -52,7 +52,7 @@ final class Runner {
 
     private void run(String sql) throws SQLException, IOException {
         try (Statement statement = connection.createStatement();
-                Progress progress = new Progress(screen, connection.session()::rowsFetched)) {
+                Progress progress = new Progress(screen, connection.session().atHome()::rowsFetched)) {
             running = statement;
             checkNotCancelled();
             if (statement.execute(sql)) {

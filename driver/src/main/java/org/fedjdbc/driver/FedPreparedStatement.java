@@ -59,7 +59,7 @@ class FedPreparedStatement extends ParameterSetters {
     }
 
     private void noteEdition(long seen) throws SQLException {
-        edition = session.cannotAskHome() ? -1 : seen;
+        edition = session.atHome().cannotAskHome() ? -1 : seen;
     }
 
     /** The text is looked at again, because the session's settings or the catalog may have changed. */
@@ -71,10 +71,11 @@ class FedPreparedStatement extends ParameterSetters {
             return Optional.empty();
         }
         session.catalog().refresh(sql);
-        if (!federated && (edition == session.edition() || session.isAborted())) {
+        if (!federated
+                && (edition == session.atHome().edition() || session.atHome().isAborted())) {
             return Optional.empty();
         }
-        if (session.isAborted()) {
+        if (session.atHome().isAborted()) {
             // The home has its own words for this.
             Jdbc.execute(session.connection(), "SELECT 1");
         }
@@ -82,7 +83,7 @@ class FedPreparedStatement extends ParameterSetters {
     }
 
     private Optional<ForeignStatement> reconsider() throws SQLException {
-        long current = session.edition();
+        long current = session.atHome().edition();
         Optional<ForeignStatement> foreign = analyze(sql);
         noteStatement(foreign);
         int count =
@@ -107,9 +108,10 @@ class FedPreparedStatement extends ParameterSetters {
         batchedAtHome = false;
         if (lost) {
             Arrays.fill(parameters, null);
-            throw session.refuse(
-                    SqlState.MISUSE.exception(
-                            "A table in this statement has become a foreign one since its values were set. Nothing was run. Set them again."));
+            throw session.atHome()
+                    .refuse(
+                            SqlState.MISUSE.exception(
+                                    "A table in this statement has become a foreign one since its values were set. Nothing was run. Set them again."));
         }
         if (!toServers) {
             for (List<Parameter> entry : batch) {

@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.run.GeneratedKeys;
 import org.fedjdbc.exec.run.Outcome;
 import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.run.Statements;
-import org.fedjdbc.exec.session.Execution;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.value.Parameter;
@@ -66,8 +66,9 @@ class FedStatement extends ForwardingStatement {
             foreign = analyze(escaped.get());
         }
         if (foreign.orElseThrow().source().parameterCount() > 0) {
-            throw session.refuse(new SQLSyntaxErrorException(
-                    "The statement has a ? in it, and so needs a PreparedStatement.", "42601"));
+            throw session.atHome()
+                    .refuse(new SQLSyntaxErrorException(
+                            "The statement has a ? in it, and so needs a PreparedStatement.", "42601"));
         }
         return answer.of(federate(request(foreign.get(), List.of(), keys)));
     }
@@ -85,7 +86,7 @@ class FedStatement extends ForwardingStatement {
 
     <T> T passThrough(String sql, List<Command> commands, Jdbc.Work<T> atHome) throws SQLException {
         closeResults();
-        return session.transaction().passThrough(sql, commands, atHome);
+        return session.passThrough(sql, commands, atHome);
     }
 
     Request request(ForeignStatement statement, List<Parameter> parameters, GeneratedKeys keys) throws SQLException {

@@ -12,7 +12,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.session.Setting;
+import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;

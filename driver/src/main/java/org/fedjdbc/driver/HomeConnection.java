@@ -9,30 +9,26 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.Executor;
-import org.fedjdbc.FedConnection;
 import org.fedjdbc.exec.run.GeneratedKeys;
-import org.fedjdbc.exec.session.Backoff;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.session.Transaction;
-import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.transaction.GlobalTransaction;
 import org.fedjdbc.rewrite.syntax.SqlState;
-import org.jspecify.annotations.Nullable;
 
 /** The connection that the application holds. */
-public final class HomeConnection extends ForwardingConnection implements FedConnection {
+public class HomeConnection extends ForwardingConnection {
     private final Session session;
-    private final Transaction transaction;
+    private final GlobalTransaction transaction;
 
     public HomeConnection(Session session) {
         super(session.connection());
         this.session = session;
-        this.transaction = session.transaction();
+        this.transaction = session.global();
     }
 
     /** From all servers, since the connection was opened. Any thread may ask. */
     public long rowsFetched() {
-        return session.rowsFetched();
+        return session.atHome().rowsFetched();
     }
 
     public Session session() {
@@ -43,7 +39,7 @@ public final class HomeConnection extends ForwardingConnection implements FedCon
     public <T> T unwrap(Class<T> type) throws SQLException {
         T unwrapped = super.unwrap(type);
         if (!type.isInstance(this)) {
-            transaction.noteUnwrapped();
+            session.transaction().noteUnwrapped();
         }
         return unwrapped;
     }
@@ -132,7 +128,7 @@ public final class HomeConnection extends ForwardingConnection implements FedCon
 
     @Override
     public void commit() throws SQLException {
-        if (transaction.endsThroughJdbc()) {
+        if (session.transaction().endsThroughJdbc()) {
             transaction.commit(home::commit);
         } else {
             home.commit();
@@ -141,7 +137,7 @@ public final class HomeConnection extends ForwardingConnection implements FedCon
 
     @Override
     public void rollback() throws SQLException {
-        if (transaction.endsThroughJdbc()) {
+        if (session.transaction().endsThroughJdbc()) {
             transaction.rollback(home::rollback);
         } else {
             home.rollback();
@@ -175,54 +171,27 @@ public final class HomeConnection extends ForwardingConnection implements FedCon
     }
 
     @Override
-    public <T extends @Nullable Object> T runInTransaction(Work<T> work) throws SQLException {
-        if (!home.getAutoCommit() || transaction.isOpen()) {
-            throw SqlState.MISUSE.exception(
-                    "runInTransaction starts a transaction of its own, and so needs a connection in autocommit.");
-        }
-        Backoff backoff = new Backoff(session.federation().settings());
-        setAutoCommit(false);
-        try {
-            while (true) {
-                try {
-                    T result = work.run(this);
-                    commit();
-                    return result;
-                } catch (SQLException e) {
-                    if (session.home().classify(e) != Fault.CONFLICT || !backoff.pause()) {
-                        throw e;
-                    }
-                } finally {
-                    Jdbc.attempt("roll back", this::rollback);
-                }
-            }
-        } finally {
-            Jdbc.attempt("restore autocommit", () -> setAutoCommit(true));
-        }
-    }
-
-    @Override
     public void setReadOnly(boolean readOnly) throws SQLException {
         home.setReadOnly(readOnly);
-        transaction.forgetCharacteristics();
+        session.transaction().forgetCharacteristics();
     }
 
     @Override
     public void setTransactionIsolation(int level) throws SQLException {
         home.setTransactionIsolation(level);
-        transaction.forgetCharacteristics();
+        session.transaction().forgetCharacteristics();
     }
 
     @Override
     public void setSchema(String schema) throws SQLException {
         home.setSchema(schema);
-        session.settingsChanged();
+        session.atHome().settingsChanged();
     }
 
     @Override
     public void setCatalog(String catalog) throws SQLException {
         home.setCatalog(catalog);
-        session.settingsChanged();
+        session.atHome().settingsChanged();
     }
 
     @Override
@@ -233,7 +202,7 @@ public final class HomeConnection extends ForwardingConnection implements FedCon
     @Override
     public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
         home.setNetworkTimeout(executor, milliseconds);
-        session.setNetworkTimeout(Duration.ofMillis(milliseconds));
+        session.atHome().setNetworkTimeout(Duration.ofMillis(milliseconds));
     }
 
     @Override

@@ -48,7 +48,7 @@ final class HomeResultSet extends ForwardingResultSet {
 
     private void beforeWrite() throws SQLException {
         if (owner instanceof FedStatement statement && delegate.getConcurrency() == CONCUR_UPDATABLE) {
-            statement.session.transaction().beforeHomeWrite();
+            statement.session.global().beforeHomeWrite();
         }
     }
 

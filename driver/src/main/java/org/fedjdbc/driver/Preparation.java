@@ -30,7 +30,7 @@ record Preparation(
         List<Command> commands = session.commands(sql);
         session.catalog().refresh(sql);
         boolean defines = session.catalog().isChangedBy(commands, sql);
-        long edition = session.edition();
+        long edition = session.atHome().edition();
         Optional<ForeignStatement> foreign = defines ? Optional.empty() : session.analyze(sql);
         Statement home = defines || foreign.isPresent()
                 ? session.connection().createStatement(resultSetType, ResultSet.CONCUR_READ_ONLY)

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.fedjdbc.catalog.CsvFormat;
 import org.fedjdbc.connectors.files.store.ObjectStore;
-import org.fedjdbc.exec.session.Background;
+import org.fedjdbc.exec.concurrent.Background;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.RemoteStatement;

@@ -9,13 +9,13 @@ import java.util.stream.Collectors;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
-import org.fedjdbc.exec.session.Execution;
-import org.fedjdbc.exec.session.RemoteFailure;
-import org.fedjdbc.exec.session.RemoteSession;
+import org.fedjdbc.exec.concurrent.Execution;
+import org.fedjdbc.exec.config.Setting;
+import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.session.Setting;
 import org.fedjdbc.exec.spi.Cluster;
 import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.Plan;
@@ -67,9 +67,9 @@ final class Clusters {
             return Optional.of("the cluster cannot see what this transaction has written to server " + server);
         } else if (remote.needsRepeatableReads()) {
             return Optional.of("the cluster cannot give an isolation level above READ COMMITTED");
-        } else if (catalog.mapping(cluster, session.login()).isEmpty()) {
+        } else if (catalog.mapping(cluster, session.atHome().login()).isEmpty()) {
             return Optional.of("this login has no user mapping for cluster " + cluster);
-        } else if (catalog.mapping(server, session.login())
+        } else if (catalog.mapping(server, session.atHome().login())
                 .map(UserMapping::login)
                 .isPresent()) {
             return Optional.of("this login has its own user mapping for server %s, and the cluster has another's rights"

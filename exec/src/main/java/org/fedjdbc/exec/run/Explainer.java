@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.session.RemoteSession;
+import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.FileServer;

@@ -4,7 +4,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import org.fedjdbc.exec.session.Execution;
+import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.Jdbc;
@@ -59,7 +59,7 @@ final class HomeStatements {
     static boolean execute(PreparedStatement statement, Session session, Execution execution) throws SQLException {
         try (Execution.Watch watch = execution.watch(statement, null)) {
             execution.check(session.home());
-            return session.atHome(statement::execute);
+            return session.atHome().waiting(statement::execute);
         } catch (SQLException e) {
             Jdbc.attempt("close a statement", statement::close);
             throw execution.isStopped() ? execution.error(session.home(), e) : e;
@@ -78,7 +78,7 @@ final class HomeStatements {
     static Outcome.AtHome show(
             Session session, List<Fragment.Output> columns, RowBuffer rows, WritePlan.Readback list, Request request)
             throws SQLException {
-        StagingArea staging = session.newDock(request.execution());
+        StagingArea staging = session.atHome().temporaryTables().newStagingArea(request.execution());
         try {
             Sql relation = session.home().ship(Shipment.of(columns, rows, Shipment.Use.SHOWN), staging);
             PreparedStatement statement = prepare(
@@ -97,11 +97,15 @@ final class HomeStatements {
             statement.setFetchSize(streams ? request.fetchSize() : 0);
             execute(statement, session, request.execution());
             if (!streams) {
-                session.clear(staging);
+                session.atHome().temporaryTables().clear(staging);
             }
-            return new Outcome.AtHome(statement, statement.getResultSet(), null, () -> session.clear(staging));
+            return new Outcome.AtHome(
+                    statement,
+                    statement.getResultSet(),
+                    null,
+                    () -> session.atHome().temporaryTables().clear(staging));
         } catch (SQLException | RuntimeException e) {
-            session.clear(staging);
+            session.atHome().temporaryTables().clear(staging);
             throw e;
         }
     }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import org.fedjdbc.exec.session.Background;
+import org.fedjdbc.exec.concurrent.Background;
 import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.type.Values;
 import org.jspecify.annotations.Nullable;

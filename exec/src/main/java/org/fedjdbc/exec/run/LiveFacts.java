@@ -12,15 +12,16 @@ import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.session.FactCache;
+import org.fedjdbc.exec.cache.FactCache;
+import org.fedjdbc.exec.cache.Outdated;
+import org.fedjdbc.exec.concurrent.Execution;
+import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.session.HiddenTables;
-import org.fedjdbc.exec.session.Outdated;
-import org.fedjdbc.exec.session.RemoteSession;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.session.UncheckedSqlException;
 import org.fedjdbc.exec.spi.Cluster;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.TableFacts;
+import org.fedjdbc.exec.spi.UncheckedSqlException;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -71,11 +72,24 @@ final class LiveFacts implements Facts {
     static void verify(Session session, Request request, List<Table> tables) throws SQLException {
         for (Table table : tables) {
             String name = remoteTable(session, request, table).name();
-            if (request.execution().firstLookAt(table)
-                    && !session.federation().alterations().holds(session, table, name, request.execution())) {
+            if (request.execution().firstLookAt(table) && !isUnaltered(session, table, name, request.execution())) {
                 throw new Outdated(table.server());
             }
         }
+    }
+
+    private static boolean isUnaltered(Session session, Table table, String name, Execution execution)
+            throws SQLException {
+        RemoteSession remote = session.remote(table.server());
+        return session.federation()
+                .alterations()
+                .holds(
+                        table,
+                        session.atHome().login(),
+                        name,
+                        () -> remote.inspect(
+                                execution, connection -> remote.remote().definition(connection, name)),
+                        session.atHome()::forgetFacts);
     }
 
     @Override
@@ -144,7 +158,7 @@ final class LiveFacts implements Facts {
                                             table.declaration().location())));
             // Later looks are compared with this one. Other plans may rest on an earlier one.
             boolean first = request.execution().firstLookAt(table);
-            if (!session.federation().alterations().holds(session, table, found.name(), request.execution()) && first) {
+            if (!isUnaltered(session, table, found.name(), request.execution()) && first) {
                 throw new Outdated(table.server());
             }
             return found;

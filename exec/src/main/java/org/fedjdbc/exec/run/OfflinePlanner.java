@@ -16,13 +16,13 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.config.Setting;
+import org.fedjdbc.exec.config.Settings;
 import org.fedjdbc.exec.schema.Selection;
-import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.session.Setting;
-import org.fedjdbc.exec.session.Settings;
 import org.fedjdbc.exec.spi.Cluster;
 import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Connectors;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.Remote;
 import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.rewrite.Planner;
@@ -77,7 +77,7 @@ public final class OfflinePlanner implements Facts {
 
     /** @param homeUrl only its scheme counts */
     public static List<String> explain(Settings settings, String homeUrl, String sql) throws SQLException {
-        return Session.checked(() -> {
+        return Jdbc.checked(() -> {
             ForeignStatement statement = ForeignStatement.find(
                             sql,
                             new ForeignTables(

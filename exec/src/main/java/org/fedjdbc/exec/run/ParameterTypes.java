@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.fedjdbc.exec.session.Execution;
+import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.StagingArea;
 import org.fedjdbc.exec.spi.TableShape;
@@ -41,7 +41,7 @@ public final class ParameterTypes {
         if (statement.query().isEmpty() && statement.write().isEmpty()) {
             return Optional.empty();
         }
-        StagingArea staging = session.newDock(new Execution(Duration.ZERO));
+        StagingArea staging = session.atHome().temporaryTables().newStagingArea(new Execution(Duration.ZERO));
         try {
             ParameterMetaData described = session.transaction()
                     .ofStatement()
@@ -51,7 +51,7 @@ public final class ParameterTypes {
         } catch (SQLException | Refusal e) {
             return Optional.empty();
         } finally {
-            session.clear(staging);
+            session.atHome().temporaryTables().clear(staging);
         }
     }
 

@@ -15,16 +15,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import org.fedjdbc.exec.session.Execution;
-import org.fedjdbc.exec.session.RemoteCursor;
-import org.fedjdbc.exec.session.RemoteFailure;
-import org.fedjdbc.exec.session.RemoteQuery;
-import org.fedjdbc.exec.session.RemoteSession;
-import org.fedjdbc.exec.session.RemoteSession.Need;
+import org.fedjdbc.exec.concurrent.Execution;
+import org.fedjdbc.exec.concurrent.Together;
+import org.fedjdbc.exec.remote.Need;
+import org.fedjdbc.exec.remote.RemoteCursor;
+import org.fedjdbc.exec.remote.RemoteQuery;
+import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.Remote;
+import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.exec.spi.RowReader;
 import org.fedjdbc.exec.spi.Shipment;
 import org.fedjdbc.exec.spi.StagingArea;
@@ -356,7 +357,7 @@ final class PlanRun implements AutoCloseable {
 
     StagingArea staging() throws SQLException {
         if (staging == null) {
-            staging = session.newDock(execution);
+            staging = session.atHome().temporaryTables().newStagingArea(execution);
         }
         return staging;
     }
@@ -369,7 +370,9 @@ final class PlanRun implements AutoCloseable {
     Runnable handOverCleanup() {
         StagingArea used = staging;
         staging = null;
-        return used == null ? () -> {} : () -> session.clear(used);
+        return used == null
+                ? () -> {}
+                : () -> session.atHome().temporaryTables().clear(used);
     }
 
     @Override

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.session.FactCache;
+import org.fedjdbc.exec.cache.FactCache;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.rewrite.Planner;

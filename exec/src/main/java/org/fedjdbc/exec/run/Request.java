@@ -3,7 +3,7 @@ package org.fedjdbc.exec.run;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import org.fedjdbc.exec.session.Execution;
+import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.rewrite.bind.ForeignStatement;

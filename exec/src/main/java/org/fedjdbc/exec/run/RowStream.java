@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import org.fedjdbc.exec.session.RemoteCursor;
+import org.fedjdbc.exec.remote.RemoteCursor;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Home;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.physical.Fragment;
@@ -81,7 +82,7 @@ public final class RowStream implements AutoCloseable {
         }
         if (following == null) {
             try {
-                following = session.reporting(cursor::next);
+                following = session.global().reporting(cursor::next);
             } catch (SQLException e) {
                 session.federation().alterations().doubt(request.statement().mentioned());
                 throw e;
@@ -93,7 +94,7 @@ public final class RowStream implements AutoCloseable {
     /** The current row, in a result of the home's own driver. */
     public ResultSet echo() throws SQLException {
         if (echoed == null) {
-            echo = Session.checked(() -> session.transaction()
+            echo = Jdbc.checked(() -> session.transaction()
                     .ofStatement()
                     .aside(() -> HomeStatements.show(
                             session,
@@ -126,7 +127,7 @@ public final class RowStream implements AutoCloseable {
     public void close() throws SQLException {
         closed = true;
         closeEcho();
-        session.reporting(() -> {
+        session.global().reporting(() -> {
             cursor.close();
             return request;
         });

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.session.Execution;
-import org.fedjdbc.exec.session.LastKey;
-import org.fedjdbc.exec.session.RemoteCursor;
-import org.fedjdbc.exec.session.RemoteQuery;
-import org.fedjdbc.exec.session.RemoteSession;
-import org.fedjdbc.exec.session.RemoteSession.Need;
-import org.fedjdbc.exec.session.RemoteUpdate;
+import org.fedjdbc.exec.concurrent.Execution;
+import org.fedjdbc.exec.home.LastKey;
+import org.fedjdbc.exec.remote.Need;
+import org.fedjdbc.exec.remote.RemoteCursor;
+import org.fedjdbc.exec.remote.RemoteQuery;
+import org.fedjdbc.exec.remote.RemoteSession;
+import org.fedjdbc.exec.remote.RemoteUpdate;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.value.Coercion;
@@ -257,7 +257,7 @@ final class RowWriter {
     }
 
     private Optional<String> keysClause() throws SQLException {
-        return !session.lastKey().isKept()
+        return !session.atHome().lastKey().isKept()
                 ? Optional.empty()
                 : session.factCache()
                         .fact(
@@ -272,7 +272,7 @@ final class RowWriter {
     }
 
     private void noteDrawn(@Nullable Object key) {
-        session.lastKey().note(new LastKey.Drawn(key instanceof Number number ? number : null));
+        session.atHome().lastKey().note(new LastKey.Drawn(key instanceof Number number ? number : null));
     }
 
     private Sql template(List<Integer> columns, int rows) {

@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.session.LastKey;
+import org.fedjdbc.exec.home.LastKey;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.Shipment;
@@ -68,7 +68,7 @@ final class StagedWrite implements AutoCloseable {
         this.plan = plan;
         this.destination = plan.destination();
         this.dialect = destination.home();
-        this.staging = session.newDock(request.execution());
+        this.staging = session.atHome().temporaryTables().newStagingArea(request.execution());
     }
 
     /**
@@ -306,7 +306,7 @@ final class StagedWrite implements AutoCloseable {
         if (updated.rows() > 0) {
             writer.keyed().update(plan.assigned(), updated);
             if (destination.drawsFor(plan.assigned().keySet().stream().filter(column -> !assigned.contains(column)))) {
-                session.lastKey().note(new LastKey.Drawn(null));
+                session.atHome().lastKey().note(new LastKey.Drawn(null));
             }
         }
         if (trusted.rows() > 0) {
@@ -413,7 +413,7 @@ final class StagedWrite implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        session.clear(staging);
+        session.atHome().temporaryTables().clear(staging);
         for (RowBuffer buffer : buffers) {
             buffer.close();
         }

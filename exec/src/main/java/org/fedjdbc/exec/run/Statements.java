@@ -12,12 +12,13 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.session.Alterations;
-import org.fedjdbc.exec.session.Outdated;
-import org.fedjdbc.exec.session.RemoteCall;
-import org.fedjdbc.exec.session.RemoteSession;
+import org.fedjdbc.exec.cache.Alterations;
+import org.fedjdbc.exec.cache.Outdated;
+import org.fedjdbc.exec.remote.RemoteCall;
+import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.rewrite.Planner;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
@@ -26,6 +27,7 @@ import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.syntax.ExplainCommand;
 import org.fedjdbc.rewrite.syntax.RoutineCall;
+import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** Runs a statement that names foreign tables, whatever its kind. */
 public final class Statements {
@@ -37,7 +39,9 @@ public final class Statements {
                 request.execution(),
                 () -> afresh(session, request, current -> {
                     Outcome outcome = run(session, current);
-                    session.lastCounts().note(current.statement(), () -> hasRows(outcome) ? -1 : count(outcome));
+                    session.atHome()
+                            .lastCounts()
+                            .note(current.statement(), () -> hasRows(outcome) ? -1 : count(outcome));
                     return outcome;
                 }));
     }
@@ -51,7 +55,7 @@ public final class Statements {
         Alterations alterations = session.federation().alterations();
         List<Table> tables = request.statement().mentioned();
         try {
-            return Session.checked(() -> {
+            return Jdbc.checked(() -> {
                 LiveFacts.verify(session, request, alterations.inDoubt(tables));
                 return run.of(request);
             });
@@ -64,7 +68,7 @@ public final class Statements {
                     run);
         } catch (SQLException e) {
             alterations.doubt(tables);
-            session.lastCounts().note(request.statement(), () -> -1L);
+            session.atHome().lastCounts().note(request.statement(), () -> -1L);
             throw e;
         }
     }
@@ -87,14 +91,30 @@ public final class Statements {
     private static Outcome call(Session session, Request request) throws SQLException {
         RoutineCall call = request.statement().call().orElseThrow();
         Server server = request.statement().tables().linkedServer(call.server()).orElseThrow();
-        CallableStatement executed = RemoteCall.run(session, server, call, request.parameters(), request.execution());
         RemoteSession remote = session.remote(server);
+        remote.requireHomesZone("A routine");
+        remote.followHome();
+        boolean onlyReads =
+                session.transaction().isOpen() && session.transaction().isReadOnly();
+        if (!onlyReads) {
+            requireUpdatable(server);
+            session.global().beforeRemoteWrite(server, true, request.execution());
+        }
+        CallableStatement executed = RemoteCall.run(remote, call, request.parameters(), onlyReads, request.execution());
         AtomicBoolean open = new AtomicBoolean(true);
         return new Outcome.AtHome(executed, executed.getResultSet(), null, () -> {
             if (open.getAndSet(false)) {
                 remote.unpin();
             }
         });
+    }
+
+    private static void requireUpdatable(Server server) throws SQLException {
+        if (!server.options().flag("updatable").orElse(true)) {
+            throw SqlState.NOT_WRITABLE.exception(
+                    "A routine might change server \"%s\", which has updatable 'false'. Call it in a read-only transaction."
+                            .formatted(server));
+        }
     }
 
     static Outcome write(Session session, Request request) throws SQLException {
@@ -156,7 +176,7 @@ public final class Statements {
             }
             Outcome outcome = writes.finish();
             Arrays.setAll(counts, writes.counts()::get);
-            session.lastCounts().note(request.statement(), () -> counts[counts.length - 1]);
+            session.atHome().lastCounts().note(request.statement(), () -> counts[counts.length - 1]);
             return Optional.of(outcome);
         }
     }
@@ -201,8 +221,7 @@ public final class Statements {
     }
 
     private static Outcome analyze(Session session, Request request) throws SQLException {
-        session.federation().forget();
-        session.factCache().forget();
+        session.atHome().forgetFacts();
         LiveFacts facts = new LiveFacts(session, request);
         Collection<Table> tables = request.statement().mentions().values();
         for (SchemaImport from : session.federation().catalog().imports()) {

@@ -6,8 +6,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.session.RemoteSession.Need;
-import org.fedjdbc.exec.session.RemoteUpdate;
+import org.fedjdbc.exec.remote.Need;
+import org.fedjdbc.exec.remote.RemoteUpdate;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.NotPushable;
@@ -95,10 +95,10 @@ final class Truncation {
     private static void begin(Session session, Request request, Server server, boolean standalone, boolean severalSteps)
             throws SQLException {
         if (standalone) {
-            session.requireWritable();
-            session.transaction().commitImplicitly();
+            session.atHome().requireWritable();
+            session.global().commitImplicitly();
         } else {
-            session.beforeWrite(server, severalSteps, request.execution());
+            session.global().beforeRemoteWrite(server, severalSteps, request.execution());
         }
     }
 }

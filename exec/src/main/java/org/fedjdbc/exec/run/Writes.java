@@ -14,15 +14,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.session.FactCache;
-import org.fedjdbc.exec.session.LastKey;
-import org.fedjdbc.exec.session.RemoteFailure;
-import org.fedjdbc.exec.session.RemoteSession;
-import org.fedjdbc.exec.session.RemoteSession.Need;
-import org.fedjdbc.exec.session.RemoteUpdate;
+import org.fedjdbc.exec.cache.FactCache;
+import org.fedjdbc.exec.home.LastKey;
+import org.fedjdbc.exec.remote.Need;
+import org.fedjdbc.exec.remote.RemoteSession;
+import org.fedjdbc.exec.remote.RemoteUpdate;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.RowBuffer;
@@ -137,27 +137,26 @@ final class Writes implements AutoCloseable {
             // The home must not commit unless the locks have held.
             session.transaction().ofStatement().begin();
         }
-        return session.transaction()
-                .passThrough(
-                        text,
-                        session.commands(text),
-                        () -> Reads.guarded(session, List.of(plan), () -> {
-                            try (PlanRun run = new PlanRun(session, entry, arguments, plan)) {
-                                run.lookUp(plan.prerequisites(), false);
-                                run.fetch();
-                                Sql sql = run.ship(requireNonNull(plan.home()));
-                                PreparedStatement statement = HomeStatements.bind(
-                                        entry.keys().prepare(session.connection(), sql.toString()),
-                                        session,
-                                        sql,
-                                        entry.parameters());
-                                return new Outcome.AtHome(
-                                        statement,
-                                        Reads.execute(statement, session, entry, run) ? statement.getResultSet() : null,
-                                        null,
-                                        () -> {});
-                            }
-                        }));
+        return session.passThrough(
+                text,
+                session.commands(text),
+                () -> Reads.guarded(session, List.of(plan), () -> {
+                    try (PlanRun run = new PlanRun(session, entry, arguments, plan)) {
+                        run.lookUp(plan.prerequisites(), false);
+                        run.fetch();
+                        Sql sql = run.ship(requireNonNull(plan.home()));
+                        PreparedStatement statement = HomeStatements.bind(
+                                entry.keys().prepare(session.connection(), sql.toString()),
+                                session,
+                                sql,
+                                entry.parameters());
+                        return new Outcome.AtHome(
+                                statement,
+                                Reads.execute(statement, session, entry, run) ? statement.getResultSet() : null,
+                                null,
+                                () -> {});
+                    }
+                }));
     }
 
     /** @param trusted see {@link WritePlan.Staged#trusted}; null unless the home's statement returns the rows */
@@ -180,8 +179,9 @@ final class Writes implements AutoCloseable {
         if (!destination.remote().transactional()) {
             remote.forbidRepeating();
         }
-        session.beforeWrite(
-                destination.table().server(), batch || severalSteps || returning != null, request.execution());
+        session.global()
+                .beforeRemoteWrite(
+                        destination.table().server(), batch || severalSteps || returning != null, request.execution());
         remote.noteTarget(destination);
         if (target == null) {
             readback = returning;
@@ -304,7 +304,7 @@ final class Writes implements AutoCloseable {
             }
         });
         if (plan.generatesKeys()) {
-            session.lastKey().note(new LastKey.Drawn(null));
+            session.atHome().lastKey().note(new LastKey.Drawn(null));
         }
         if (plan.reportsKey()) {
             flushStatements();

@@ -17,10 +17,10 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.exec.config.Settings;
 import org.fedjdbc.exec.session.HiddenTables;
 import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.session.Settings;
 import org.fedjdbc.exec.spi.Cluster;
 import org.fedjdbc.exec.spi.Connectors;
 import org.fedjdbc.exec.spi.Dictionary;
@@ -115,7 +115,7 @@ public final class CatalogCheck {
 
     private boolean attempt(Location location, String fix, Jdbc.Action step) {
         try {
-            return Session.checked(() -> {
+            return Jdbc.checked(() -> {
                 step.run();
                 return true;
             });

@@ -4,6 +4,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.UncheckedSqlException;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
 import org.slf4j.Logger;
@@ -26,19 +28,19 @@ public final class Browser {
 
     /** None on a home that cannot use them. */
     public List<Table> tables() throws SQLException {
-        if (!session.hasKnownHome()) {
+        if (!session.atHome().hasKnownHome()) {
             return List.of();
         }
         session.catalog().refresh("");
-        boolean atStake = session.transaction().reachesServers();
-        return Session.checked(
+        boolean atStake = session.global().reachesServers();
+        return Jdbc.checked(
                 () -> servers.all((from, error) -> tolerate("the import at " + from.location(), error, atStake)));
     }
 
     /** What the table's server says of it, if it answers. */
     public Optional<RemoteTable> remote(Table table) throws SQLException {
-        boolean atStake = session.transaction().reachesServers();
-        return Session.checked(() -> {
+        boolean atStake = session.global().reachesServers();
+        return Jdbc.checked(() -> {
             try {
                 return session.factCache()
                         .fact(
@@ -56,7 +58,7 @@ public final class Browser {
     }
 
     private void tolerate(String subject, SQLException error, boolean atStake) {
-        if (atStake && !session.transaction().reachesServers()) {
+        if (atStake && !session.global().reachesServers()) {
             throw new UncheckedSqlException(error);
         }
         LOG.warn("The listing lacks what only the server knows of {}. {}", subject, error.getMessage());

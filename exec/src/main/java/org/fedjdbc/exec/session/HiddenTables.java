@@ -8,6 +8,7 @@ import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Location;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
+import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.dialect.Facts;

@@ -9,9 +9,19 @@ import org.fedjdbc.catalog.CatalogEditor;
 import org.fedjdbc.catalog.CatalogException;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.cache.FactCache;
+import org.fedjdbc.exec.catalog.CatalogFile;
+import org.fedjdbc.exec.catalog.CatalogOutline;
+import org.fedjdbc.exec.catalog.Federation;
+import org.fedjdbc.exec.config.Setting;
+import org.fedjdbc.exec.home.HomeSession;
+import org.fedjdbc.exec.recovery.Coordinator;
+import org.fedjdbc.exec.remote.RemoteSessions;
 import org.fedjdbc.exec.schema.Selection;
 import org.fedjdbc.exec.spi.Dictionary;
 import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.RemoteFailure;
+import org.fedjdbc.exec.spi.UncheckedSqlException;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.SqlState;
@@ -21,11 +31,13 @@ public final class LiveCatalog {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Session session;
+    private final RemoteSessions remotes;
     private final CatalogFile file;
     private CatalogFile.Version seen;
 
-    LiveCatalog(Session session, CatalogFile file, CatalogFile.Version seen) {
+    LiveCatalog(Session session, RemoteSessions remotes, CatalogFile file, CatalogFile.Version seen) {
         this.session = session;
+        this.remotes = remotes;
         this.file = file;
         this.seen = seen;
     }
@@ -62,7 +74,7 @@ public final class LiveCatalog {
 
     /** Saves a change to the catalog file, and takes it up at once. No rollback undoes it. */
     public void change(String sql) throws SQLException {
-        session.reporting(() -> save(sql));
+        session.global().reporting(() -> save(sql));
     }
 
     private CatalogFile.Version save(String sql) throws SQLException {
@@ -73,7 +85,7 @@ public final class LiveCatalog {
         Path path = file.path()
                 .orElseThrow(() -> SqlState.UNSUPPORTED.exception(
                         "A catalog on the classpath cannot be changed. Give fed.catalog the path of a file."));
-        if (session.transaction().reachesServers()) {
+        if (session.global().reachesServers()) {
             throw SqlState.MISUSE.exception(
                     "The catalog cannot be changed while the transaction is open on a server. Commit or roll back first.");
         }
@@ -81,12 +93,13 @@ public final class LiveCatalog {
             throw new RemoteFailure(
                     Fault.READ_ONLY, "The catalog cannot be changed in a read-only transaction.", null, false);
         }
-        CatalogEditor.apply(path, sql, session.login(), catalog -> {
+        CatalogEditor.apply(path, sql, session.atHome().login(), catalog -> {
             try {
                 session.home()
                         .checkTypes(
                                 session.connection(),
-                                new ForeignTables(catalog, session.dialect(new CatalogOutline(catalog))).all());
+                                new ForeignTables(catalog, session.atHome().dialect(new CatalogOutline(catalog)))
+                                        .all());
                 checkNewImports(catalog);
             } catch (SQLException e) {
                 throw new UncheckedSqlException(e);
@@ -116,7 +129,24 @@ public final class LiveCatalog {
 
     /** Throws, and changes nothing, if the home cannot use this version. */
     void adopt(Catalog.Source source) throws SQLException {
-        session.adopt(session.federation().with(source));
+        HomeSession atHome = session.atHome();
+        Federation current = atHome.federation();
+        Federation next = current.with(source);
+        FactCache shared = next.factCache(atHome.dialect(next.outline()));
+        if (atHome.hasKnownHome()) {
+            shared.checkTypes(atHome.home(), atHome.connection());
+            Coordinator coordinator = next.coordinator(atHome.home(), atHome.login());
+            if (coordinator.isAtHome()) {
+                remotes.join(coordinator, atHome.connection());
+            } else if (next != current) {
+                remotes.leave();
+            }
+        }
+        if (next != current) {
+            current.retire();
+            remotes.retire();
+        }
+        atHome.adopt(next, shared);
         file.accept(source);
     }
 }

@@ -22,6 +22,8 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.catalog.Imports;
+import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.schema.Declarations;
 import org.fedjdbc.exec.schema.Selection;
 import org.fedjdbc.exec.spi.Dictionary;
@@ -48,15 +50,15 @@ public final class ServerTables implements UndeclaredTables {
 
     @Override
     public Optional<Table> imported(SchemaImport from, Name name) {
-        return unchecked(() -> {
+        return Jdbc.unchecked(() -> {
             HomeDialect home = home();
             if (!Selection.mayInclude(from, name, home)) {
                 return Optional.empty();
             }
-            if (session.imports().selection(from).isEmpty() && staysAtHome(from, name)) {
+            if (session.atHome().imports().selection(from).isEmpty() && staysAtHome(from, name)) {
                 return Optional.empty();
             }
-            Selection selection = session.imports().selection(from).orElse(null);
+            Selection selection = session.atHome().imports().selection(from).orElse(null);
             Predicate<Selection> lacks = known ->
                     known.missing(from).stream().anyMatch(each -> each.text().equalsIgnoreCase(name.text()));
             if (selection == null || lacks.test(selection)) {
@@ -89,7 +91,7 @@ public final class ServerTables implements UndeclaredTables {
         return from.limitTo().isEmpty()
                 && !hidden.areAllowed()
                 && hidden.hasRowsAtHome(from.into(), name)
-                && !session.imports().listSoon(from, home());
+                && !session.atHome().imports().listSoon(from, home());
     }
 
     private Selection list(SchemaImport from, Name wanted) throws SQLException {
@@ -112,7 +114,7 @@ public final class ServerTables implements UndeclaredTables {
     public Selection list(SchemaImport from) throws SQLException {
         HomeDialect home = home();
         Selection selection = ask(from.server(), connection -> Selection.read(from, connection, home));
-        session.imports().listed(from, selection, home);
+        session.atHome().imports().listed(from, selection, home);
         return selection;
     }
 
@@ -124,7 +126,7 @@ public final class ServerTables implements UndeclaredTables {
         Options none = new Options(Map.of());
         Dictionary dictionary = Dictionary.of(server, none);
         Name last = name.get(name.size() - 1);
-        return unchecked(() -> table(new Imports.Key(server, null, name), none, null, connection -> {
+        return Jdbc.unchecked(() -> table(new Imports.Key(server, null, name), none, null, connection -> {
             String schema = name.size() == 2
                     ? Selection.schema(server, dictionary, name.get(0), connection)
                     : dictionary
@@ -170,15 +172,15 @@ public final class ServerTables implements UndeclaredTables {
     @Override
     public boolean isAtHome(Name schema, Name name) {
         List<Name> qualified = List.of(schema, name);
-        return unchecked(() -> session.factCache()
+        return Jdbc.unchecked(() -> session.factCache()
                 .fact(List.of("table", qualified), () -> session.home().table(session.connection(), home(), qualified))
                 .isPresent());
     }
 
     private Table table(
-            Imports.Key key, Options options, @Nullable Name into, RemoteSession.Work<RemoteRelation> describe)
+            Imports.Key key, Options options, @Nullable Name into, Jdbc.OnConnection<RemoteRelation> describe)
             throws SQLException {
-        Optional<Table> known = session.imports().current(key);
+        Optional<Table> known = session.atHome().imports().current(key);
         if (known.isPresent()) {
             return known.get();
         }
@@ -196,7 +198,7 @@ public final class ServerTables implements UndeclaredTables {
     }
 
     private Table remember(Imports.Key key, String ddl) throws SQLException {
-        return session.imports().described(key, ddl, () -> {
+        return session.atHome().imports().described(key, ddl, () -> {
             Catalog catalog = session.federation().catalog();
             List<ForeignTable> declared = catalog.parseTables("the tables of server " + key.server(), ddl);
             HomeDialect home = home();
@@ -217,7 +219,7 @@ public final class ServerTables implements UndeclaredTables {
     /** The statements that would declare an import's tables one by one, by each table's folded name. */
     public Map<String, String> declarations(SchemaImport from, Selection selection, @Nullable Name into)
             throws SQLException {
-        return Session.checked(() -> {
+        return Jdbc.checked(() -> {
             HomeDialect home = home();
             Map<String, RemoteRelation> relations = new HashMap<>();
             ask(from.server(), connection -> Dictionary.of(from).describe(connection, selection.schema(), null))
@@ -251,7 +253,7 @@ public final class ServerTables implements UndeclaredTables {
             String schema = declared.home().foldTable(from.into());
             try {
                 session.factCache()
-                        .fact(from, () -> Session.checked(() -> tables(from)))
+                        .fact(from, () -> Jdbc.checked(() -> tables(from)))
                         .forEach((name, table) -> {
                             if (declared.declaredIn(schema, name).isEmpty() && taken.add(List.of(schema, name))) {
                                 all.add(table);
@@ -278,19 +280,11 @@ public final class ServerTables implements UndeclaredTables {
     }
 
     /** Looks at a server's dictionary, outside any statement. */
-    public <T> T ask(Server server, RemoteSession.Work<T> question) throws SQLException {
+    public <T> T ask(Server server, Jdbc.OnConnection<T> question) throws SQLException {
         return session.inspect(server, new Execution(timeout), question);
     }
 
     private HomeDialect home() throws SQLException {
         return session.factCache().tables().home();
-    }
-
-    private static <T> T unchecked(Jdbc.Work<T> work) {
-        try {
-            return work.run();
-        } catch (SQLException e) {
-            throw new UncheckedSqlException(e);
-        }
     }
 }

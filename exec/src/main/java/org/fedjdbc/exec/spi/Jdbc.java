@@ -1,5 +1,6 @@
 package org.fedjdbc.exec.spi;
 
+import java.nio.file.InvalidPathException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -7,6 +8,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.fedjdbc.catalog.CatalogException;
+import org.fedjdbc.rewrite.syntax.Refusal;
+import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +25,11 @@ public final class Jdbc {
     @FunctionalInterface
     public interface Work<T extends @Nullable Object> {
         T run() throws SQLException;
+    }
+
+    @FunctionalInterface
+    public interface OnConnection<T> {
+        T run(Connection connection) throws SQLException;
     }
 
     @FunctionalInterface
@@ -71,6 +80,28 @@ public final class Jdbc {
                             ? failure.getSQLState()
                             : e.getClass().getName());
             return false;
+        }
+    }
+
+    /** The planner is pure and throws unchecked exceptions, which become SQL ones here. */
+    public static <T> T checked(Work<T> work) throws SQLException {
+        try {
+            return work.run();
+        } catch (CatalogException | InvalidPathException e) {
+            throw SqlState.BAD_CONFIGURATION.exception(String.valueOf(e.getMessage()));
+        } catch (Refusal e) {
+            throw e.toSqlException();
+        } catch (UncheckedSqlException e) {
+            throw e.unwrap();
+        }
+    }
+
+    /** Carries an error through code that throws no checked exceptions, up to the nearest {@link #checked}. */
+    public static <T> T unchecked(Work<T> work) {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            throw new UncheckedSqlException(e);
         }
     }
 }

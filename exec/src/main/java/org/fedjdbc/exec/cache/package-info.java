@@ -1,0 +1,2 @@
+/** What is remembered between statements: facts about the databases, bound statements and plans. */
+package org.fedjdbc.exec.cache;

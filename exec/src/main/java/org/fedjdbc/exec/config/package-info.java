@@ -1,0 +1,2 @@
+/** The {@code fed.*} settings of a connection. */
+package org.fedjdbc.exec.config;

@@ -1,0 +1,170 @@
+package org.fedjdbc.exec.recovery;
+
+import static java.util.stream.Collectors.joining;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.fedjdbc.exec.spi.Database;
+import org.fedjdbc.exec.spi.DecisionStore;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Jdbc;
+
+/**
+ * The table that says which transactions over several databases have committed. Its rows are:
+ *
+ * <ul>
+ *   <li>decisions: a transaction, with the places of its branches. In format 2 a place may have several names.
+ *   <li>in format 2, {@code lease_OWNER_TICK}: see {@link Lease}.
+ *   <li>in format 1, {@code owner_OWNER}: a name that this table's users put in their branches.
+ * </ul>
+ *
+ * Programs that know only format 1 leave the rows of format 2, and their branches, alone.
+ */
+public record DecisionTable(DecisionStore.Found found, DecisionStore store, Database database) {
+    static final String NAME = "fedjdbc_decision";
+
+    /** The tick of an owner from format 1, whose branches do not say when they began. */
+    static final long ANY_TICK = 0xffffffffL;
+
+    private static final String OWNER = "owner_";
+    private static final String LEASE = "lease_";
+    private static final String OTHER_NAME = "=";
+    private static final int WAIT_SECONDS = 3;
+
+    /** An owner's word that it records its decisions in the table with this identity, at least up to a tick. */
+    record LeaseRow(String owner, long tick, String identity, String incarnation, Instant written) {
+        String id() {
+            return LEASE + owner + "_" + HexFormat.of().toHexDigits((int) tick);
+        }
+    }
+
+    /** @param decisions for each committed transaction, the names of each place where it has a branch */
+    record Contents(Map<String, List<List<String>>> decisions, List<LeaseRow> leases, List<String> oldOwners) {}
+
+    static String definition(String name, DecisionStore store) {
+        return "CREATE TABLE IF NOT EXISTS %s (id varchar(64) PRIMARY KEY, format smallint NOT NULL, servers text NOT NULL)%s"
+                .formatted(name, store.tableOptions());
+    }
+
+    String identity() {
+        return Branch.digest(found.identity(), 16);
+    }
+
+    String incarnation() {
+        return Branch.digest(found.incarnation(), 16);
+    }
+
+    Contents read(Connection connection) throws SQLException {
+        Contents contents = new Contents(new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+        // The limit overrides MySQL's sql_select_limit.
+        Jdbc.query(
+                connection,
+                "SELECT id, servers FROM %s WHERE format IN (1, 2) LIMIT %d".formatted(found.name(), Long.MAX_VALUE),
+                row -> add(row.getString(1), List.of(row.getString(2).split(" ")), contents));
+        return contents;
+    }
+
+    private static Contents add(String id, List<String> words, Contents contents) {
+        if (id.startsWith(OWNER)) {
+            contents.oldOwners().add(id.substring(OWNER.length()));
+        } else if (id.startsWith(LEASE)) {
+            String[] parts = id.split("_", -1);
+            contents.leases()
+                    .add(new LeaseRow(
+                            parts[1],
+                            Long.parseLong(parts[2], 16),
+                            words.get(0),
+                            words.get(1),
+                            Instant.parse(words.get(2))));
+        } else {
+            contents.decisions()
+                    .put(
+                            id,
+                            words.stream()
+                                    .map(place -> List.of(place.split(OTHER_NAME)))
+                                    .toList());
+        }
+        return contents;
+    }
+
+    LeaseRow addLease(Connection connection, String owner, long tick) throws SQLException {
+        LeaseRow lease = new LeaseRow(owner, tick, identity(), incarnation(), Instant.now());
+        tryInsert(connection, lease.id(), lease.identity() + " " + lease.incarnation() + " " + lease.written());
+        return lease;
+    }
+
+    /**
+     * Takes effect only if the connection's transaction commits, which is the decision.
+     *
+     * @param longestIdle before that commit; zero for no limit
+     */
+    public void record(Connection connection, String transaction, List<List<String>> places, Duration longestIdle)
+            throws SQLException {
+        String text =
+                places.stream().map(names -> String.join(OTHER_NAME, names)).collect(joining(" "));
+        insert(connection, transaction, text, longestIdle, 0);
+    }
+
+    private void insert(Connection connection, String id, String text, Duration longestIdle, int timeoutSeconds)
+            throws SQLException {
+        try (PreparedStatement insert = connection.prepareStatement(
+                "INSERT INTO " + found.name() + " (id, format, servers) SELECT ?, 2, ?" + store.durably(longestIdle))) {
+            insert.setQueryTimeout(timeoutSeconds);
+            insert.setString(1, id);
+            insert.setString(2, text);
+            insert.executeUpdate();
+        }
+    }
+
+    private boolean tryInsert(Connection connection, String id, String text) throws SQLException {
+        try {
+            insert(connection, id, text, Duration.ZERO, WAIT_SECONDS);
+            return true;
+        } catch (SQLException e) {
+            if (database.classify(e) != Fault.DUPLICATE_KEY) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /**
+     * Whether a transaction committed. Its row is inserted before any branch is prepared, so inserting it again waits
+     * for a coordinator that is still at work, and then collides if that committed.
+     */
+    public boolean hasCommitted(Connection connection, String transaction) throws SQLException {
+        boolean committed;
+        connection.setAutoCommit(false);
+        try {
+            committed = !tryInsert(connection, transaction, "");
+        } finally {
+            connection.rollback();
+            connection.setAutoCommit(true);
+        }
+        if (committed && store.needsFlush(connection)) {
+            store.flush(connection);
+        }
+        return committed;
+    }
+
+    /** In one order, so that two who prune at once do not deadlock. */
+    void remove(Connection connection, Collection<String> ids) throws SQLException {
+        try (PreparedStatement delete = connection.prepareStatement("DELETE FROM " + found.name() + " WHERE id = ?")) {
+            for (String id : new TreeSet<>(ids)) {
+                delete.setString(1, id);
+                delete.addBatch();
+            }
+            delete.executeBatch();
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package org.fedjdbc.exec.recovery;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.fedjdbc.exec.concurrent.Background;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.rewrite.syntax.SqlState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This process's claim on the decision table, by which recovery tells the table from its copies.
+ *
+ * <p>A missing decision means a rollback only in the table that would have got it, and a backup or a clone lacks
+ * decisions too. So every branch names its owner and the tick at which it began, and an owner that is committing keeps
+ * a row in the table that reaches just past the present. A replica that takes over has that row. An older copy has not.
+ */
+public final class Lease {
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final int TICKS_AHEAD = 5;
+
+    /** A pooler may have no connection for the renewal until the waiting transaction ends. */
+    private static final Duration LONGEST_WAIT = Duration.ofMillis(200);
+
+    private final DecisionKeeper keeper;
+    private final long start = System.nanoTime();
+    private final Object writing = new Object();
+    private volatile String owner = Branch.random(16);
+    private volatile @Nullable Term term;
+    private CompletableFuture<?> renewal = CompletableFuture.completedFuture(true);
+    private CompletableFuture<?> patience = renewal;
+
+    /** @param needsFlush see {@link DecisionStore#needsFlush} */
+    public record Term(DecisionTable table, long lastTick, boolean needsFlush) {}
+
+    Lease(DecisionKeeper keeper) {
+        this.keeper = keeper;
+    }
+
+    public DecisionKeeper keeper() {
+        return keeper;
+    }
+
+    Branch firstBranch() {
+        return Branch.first(owner, tick());
+    }
+
+    private long tick() {
+        return (System.nanoTime() - start) / TICK.toNanos();
+    }
+
+    /** Makes sure that there is a table, and that it knows this owner. */
+    void acquire() throws SQLException {
+        if (term == null) {
+            synchronized (writing) {
+                if (term == null) {
+                    keeper.use(this::write);
+                }
+            }
+        }
+    }
+
+    /** The same, on a connection that the caller has at hand, in autocommit. */
+    void acquire(Connection connection) throws SQLException {
+        synchronized (writing) {
+            if (term == null) {
+                write(connection);
+            }
+        }
+    }
+
+    /**
+     * Extends the lease over the transactions that have begun so far, and returns the table for their decisions. If
+     * that takes long, they go on without: the server that wrote the last lease can recover them, as long as it runs.
+     */
+    public Term extend() {
+        long left = requireNonNull(term).lastTick() - tick();
+        if (left <= TICKS_AHEAD / 2) {
+            CompletableFuture<?> renewed = renew();
+            if (left < 0) {
+                renewed.join();
+            }
+        }
+        return requireNonNull(term);
+    }
+
+    private synchronized CompletableFuture<?> renew() {
+        if (renewal.isDone()) {
+            CompletableFuture<Boolean> waited = new CompletableFuture<>();
+            Future<?> timer = Background.after(LONGEST_WAIT, () -> waited.complete(false));
+            patience = waited;
+            renewal = CompletableFuture.runAsync(
+                    () -> {
+                        synchronized (writing) {
+                            waited.complete(Jdbc.attempt("renew the lease", () -> keeper.use(this::write)));
+                        }
+                        timer.cancel(false);
+                    },
+                    Background.workers());
+        }
+        return patience;
+    }
+
+    private Term write(Connection connection) throws SQLException {
+        String name = keeper.store().qualify(connection, DecisionTable.NAME);
+        String definition = DecisionTable.definition(name, keeper.store());
+        try {
+            DecisionTable table = findOrCreate(connection, name, definition);
+            long lastTick = tick() + TICKS_AHEAD;
+            table.addLease(connection, owner, lastTick);
+            // The server that had the last lease would go on taking this owner's branches for its own.
+            boolean moved = term != null && !term.table().found().equals(table.found());
+            String next = moved
+                    ? table.addLease(connection, Branch.random(16), lastTick).owner()
+                    : owner;
+            boolean needsFlush = keeper.store().needsFlush(connection);
+            if (needsFlush) {
+                keeper.store().flush(connection);
+            }
+            Term written = new Term(table, lastTick, needsFlush);
+            owner = next;
+            term = written;
+            return written;
+        } catch (SQLException e) {
+            throw SqlState.NOT_ATOMIC.code().equals(e.getSQLState())
+                    ? e
+                    : SqlState.NOT_ATOMIC.exception(
+                            "Writing to several databases in one transaction needs a table on %s, which this login cannot create or write. Run: %s; and grant SELECT, INSERT and DELETE on it."
+                                    .formatted(keeper, definition),
+                            e);
+        }
+    }
+
+    private DecisionTable findOrCreate(Connection connection, String name, String definition) throws SQLException {
+        SQLException failure = new SQLException("The login may not read " + name + ".");
+        for (boolean created = false; ; created = true) {
+            for (DecisionTable table : keeper.tables(connection)) {
+                if (table.found().name().equals(name)) {
+                    return table;
+                }
+            }
+            if (created) {
+                throw failure;
+            }
+            try {
+                Jdbc.execute(connection, definition);
+            } catch (SQLException e) {
+                // Another program may have been creating it too.
+                failure = e;
+            }
+        }
+    }
+}

@@ -1,0 +1,233 @@
+package org.fedjdbc.exec.remote;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.fedjdbc.exec.config.Settings;
+import org.fedjdbc.exec.pool.Link;
+import org.fedjdbc.exec.pool.RemoteConnection;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.Remote;
+
+/** The transaction on one remote server, if there is one. */
+public final class RemoteTransaction {
+    public enum Scope {
+        NONE,
+        /** It ends with the statement. */
+        STATEMENT,
+        /** It ends with the home's transaction. */
+        HOME
+    }
+
+    private static final String STATEMENT_SAVEPOINT = "fed_statement";
+
+    private final Link link;
+    private final Journal journal;
+    private final Map<String, Savepoint> savepoints = new HashMap<>();
+    private final UnguardedReads unguarded = new UnguardedReads();
+    private Scope scope = Scope.NONE;
+    private String id = "";
+    private int isolation;
+    private boolean readOnly;
+    private boolean written;
+    private boolean locked;
+    private boolean unreplayable;
+    private boolean snapshotLost;
+    private boolean inStatementSavepoint;
+
+    RemoteTransaction(Link link, Settings settings) {
+        this.link = link;
+        this.journal = new Journal(settings);
+    }
+
+    public Scope scope() {
+        return scope;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public boolean isWritten() {
+        return written;
+    }
+
+    void noteHold() {
+        if (scope == Scope.HOME) {
+            journal.noteHold();
+        }
+    }
+
+    int isolation() {
+        return isolation;
+    }
+
+    UnguardedReads unguarded() {
+        return unguarded;
+    }
+
+    void noteLock() {
+        locked = true;
+    }
+
+    public boolean holdsLocks() {
+        return locked;
+    }
+
+    /** Another database is read. A replay would let go of the locks for a moment, and never see that read go stale. */
+    public void noteReadElsewhere() {
+        unreplayable |= locked;
+    }
+
+    void forbidReplay() {
+        unreplayable = true;
+    }
+
+    /** Whether a plain read might now contradict an earlier one. */
+    boolean hasLostSnapshot() {
+        return snapshotLost;
+    }
+
+    void noteWrite() {
+        written = true;
+    }
+
+    /** @param name empty for a transaction that will never be prepared */
+    void begin(Connection connection, Scope extent, String name, int level, boolean onlyReads) throws SQLException {
+        id = name;
+        isolation = level;
+        readOnly = onlyReads;
+        try {
+            start(connection);
+        } catch (SQLException e) {
+            // It may be half begun, and so no longer in autocommit.
+            link.distrust();
+            throw e;
+        }
+        scope = extent;
+    }
+
+    private void start(Connection connection) throws SQLException {
+        RemoteConnection borrowed = link.borrowed().orElseThrow(Link::lost);
+        borrowed.isolate(isolation);
+        borrowed.remote().begin(connection, id, readOnly);
+    }
+
+    void record(Journal.Entry entry, long bytes) {
+        if (scope == Scope.HOME) {
+            journal.add(entry, bytes);
+        }
+    }
+
+    /**
+     * Starts over and repeats everything. False if that cannot be done, or anything comes out differently.
+     *
+     * @param mayLoseSnapshot whether it will do that the locks and writes, and all after them, come out the same
+     */
+    boolean replay(Connection connection, Jdbc.Work<Boolean> mayLoseSnapshot) throws SQLException {
+        if (!journal.isComplete() || unreplayable) {
+            return false;
+        }
+        Jdbc.attempt("roll back", () -> link.remote().rollback(connection, id));
+        link.doubtSettings(false);
+        start(connection);
+        Journal.Replay outcome = journal.replay(connection);
+        if (outcome == Journal.Replay.NEWER_SNAPSHOT && mayLoseSnapshot.run()) {
+            snapshotLost = true;
+            return true;
+        }
+        return outcome == Journal.Replay.SAME;
+    }
+
+    public void setSavepoint(Connection connection, String name) throws SQLException {
+        replayable(connection, open -> savepoints.put(name, open.setSavepoint(name)));
+    }
+
+    public void rollbackTo(Connection connection, String name) throws SQLException {
+        replayable(connection, open -> open.rollback(savepoints.get(name)));
+        link.doubtSettings(false);
+    }
+
+    public void release(Connection connection, String name) throws SQLException {
+        // Only a server on which each savepoint is a subtransaction minds how many there are.
+        if (link.remote().errorsAbortTransaction()) {
+            replayable(connection, open -> open.releaseSavepoint(savepoints.remove(name)));
+        }
+    }
+
+    @FunctionalInterface
+    public interface Step {
+        void run(Connection connection) throws SQLException;
+    }
+
+    private void replayable(Connection connection, Step step) throws SQLException {
+        step.run(connection);
+        record(
+                open -> {
+                    step.run(open);
+                    return true;
+                },
+                0);
+    }
+
+    boolean isInStatementSavepoint() {
+        return inStatementSavepoint;
+    }
+
+    void setStatementSavepoint(Connection connection) throws SQLException {
+        setSavepoint(connection, STATEMENT_SAVEPOINT);
+        inStatementSavepoint = true;
+    }
+
+    void endStatementSavepoint(boolean keep, Duration patience) throws SQLException {
+        inStatementSavepoint = false;
+        Connection connection = link.held(patience);
+        if (!keep) {
+            rollbackTo(connection, STATEMENT_SAVEPOINT);
+        }
+        release(connection, STATEMENT_SAVEPOINT);
+    }
+
+    /** How the server keeps what has been read from changing. */
+    Remote.Guard guard() {
+        return isolation > Connection.TRANSACTION_READ_COMMITTED ? link.remote().guard() : Remote.Guard.NONE;
+    }
+
+    void finish(Connection connection, boolean commit) throws SQLException {
+        if (commit) {
+            link.remote().commit(connection, id);
+        } else {
+            link.remote().rollback(connection, id);
+        }
+        forget();
+    }
+
+    /** Drops the connection, which rolls back whatever it held. */
+    public void abandon() {
+        link.drop();
+        forget();
+        inStatementSavepoint = false;
+    }
+
+    /** Ends the connection in an orderly way if it can, so that the server knows at once. */
+    public void disconnect() {
+        link.disconnect();
+        forget();
+    }
+
+    void forget() {
+        scope = Scope.NONE;
+        id = "";
+        written = false;
+        locked = false;
+        unreplayable = false;
+        snapshotLost = false;
+        unguarded.clear();
+        link.doubtSettings(true);
+        journal.clear();
+        savepoints.clear();
+    }
+}

@@ -1,0 +1,196 @@
+package org.fedjdbc.exec.transaction;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.fedjdbc.exec.concurrent.Execution;
+import org.fedjdbc.exec.config.Setting;
+import org.fedjdbc.exec.home.HomeSession;
+import org.fedjdbc.exec.recovery.Branch;
+import org.fedjdbc.exec.recovery.Coordinator;
+import org.fedjdbc.exec.recovery.Heartbeat;
+import org.fedjdbc.exec.recovery.Lease;
+import org.fedjdbc.exec.remote.RemoteSession;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.TwoPhase;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Commits several databases as one: the servers prepare, and then the commit of a decision row decides. */
+final class AtomicCommit {
+    private static final Logger LOG = LoggerFactory.getLogger(AtomicCommit.class);
+
+    private record Prepared(RemoteSession server, String branch) {}
+
+    private final HomeSession session;
+    private final Coordinator coordinator;
+    private final List<RemoteSession> servers;
+    private final String transaction;
+    private final List<Prepared> prepared = new ArrayList<>();
+
+    /** Set while a step is under way whose failure leaves its outcome open. */
+    private boolean preparing;
+
+    private boolean deciding;
+
+    AtomicCommit(HomeSession session, List<RemoteSession> servers) throws SQLException {
+        this.session = session;
+        this.coordinator = session.coordinator();
+        this.servers = servers;
+        this.transaction = Branch.parse(servers.get(0).transaction().id())
+                .orElseThrow(
+                        () -> Coordinator.refusal("the statement began on the server as one that writes only there"))
+                .transaction();
+    }
+
+    static boolean isWanted(HomeSession session) {
+        return session.federation().settings().is(Setting.COMMIT, "atomic");
+    }
+
+    /** Throws if there are several writers and they could not commit together. Returns whether there are several. */
+    static boolean require(HomeSession session, List<RemoteSession> writers, boolean withHome, Execution execution)
+            throws SQLException {
+        if (!isWanted(session) || writers.size() + (withHome ? 1 : 0) < 2) {
+            return false;
+        }
+        if (withHome && !session.coordinator().isAtHome()) {
+            throw Coordinator.refusal("a DuckDB file cannot take part in that");
+        }
+        for (RemoteSession writer : writers) {
+            Optional<String> obstacle = obstacle(session, writer, execution);
+            if (obstacle.isPresent()) {
+                // The remedy should take effect as soon as it is applied.
+                session.factCache().forget();
+                throw Coordinator.refusal("server \"%s\" %s".formatted(writer.server(), obstacle.get()));
+            }
+        }
+        session.coordinator().lease();
+        return true;
+    }
+
+    static boolean canPrepare(HomeSession session, RemoteSession server, Execution execution) throws SQLException {
+        return !server.transaction().id().isEmpty()
+                && obstacle(session, server, execution).isEmpty();
+    }
+
+    private static Optional<String> obstacle(HomeSession session, RemoteSession server, Execution execution)
+            throws SQLException {
+        TwoPhase product = server.remote().twoPhase().orElse(null);
+        return product == null
+                ? Optional.of(server.remote().whyNoTwoPhase())
+                : session.factCache()
+                        .fact(List.of("two-phase", server.server()), () -> server.inspect(execution, product::obstacle))
+                        .map(remedy -> "cannot prepare transactions until you " + remedy);
+    }
+
+    /**
+     * @param lastCheck runs when all have prepared, and may still stop the commit
+     * @param atHome commits the home's transaction, and with it the decision if that is kept there
+     * @param optional whether the transaction can do without, should the session be unable to record a decision
+     * @return false if it must, and nothing has been done
+     */
+    boolean run(Jdbc.Action lastCheck, Jdbc.Action atHome, boolean optional) throws SQLException {
+        List<List<String>> places = new ArrayList<>();
+        for (RemoteSession server : servers) {
+            places.add(server.participant().place());
+        }
+        Lease lease = coordinator.lease();
+        Lease.Term term = lease.extend();
+        Jdbc.OnConnection<Connection> record = keeper -> {
+            term.table().record(keeper, transaction, places, Heartbeat.LONGEST_SILENCE);
+            return keeper;
+        };
+        boolean recorded = optional && coordinator.isAtHome();
+        if (recorded
+                && !Jdbc.attempt(
+                        "record a decision",
+                        () -> session.transaction()
+                                .ofStatement()
+                                .attempt(() -> record.run(session.connection()), error -> true))) {
+            return false;
+        }
+        try {
+            if (coordinator.isAtHome()) {
+                decide(recorded ? session.connection() : record.run(session.connection()), lastCheck, atHome);
+            } else {
+                lease.keeper().use(keeper -> {
+                    keeper.setAutoCommit(false);
+                    decide(record.run(keeper), lastCheck, atHome);
+                    keeper.commit();
+                    keeper.setAutoCommit(true);
+                    return keeper;
+                });
+            }
+        } catch (SQLException | RuntimeException e) {
+            Jdbc.attempt("roll back", session.transaction()::rollBack);
+            if (deciding) {
+                // Only the table knows whether the commit went through.
+                finishAsDecided(lease, term);
+            } else {
+                finish(false);
+            }
+            throw e;
+        }
+        if (term.needsFlush()) {
+            finishAsDecided(lease, term);
+        } else {
+            finish(true);
+        }
+        return true;
+    }
+
+    private void decide(Connection keeper, Jdbc.Action lastCheck, Jdbc.Action atHome) throws SQLException {
+        try (Heartbeat heartbeat = new Heartbeat(keeper)) {
+            prepare();
+            lastCheck.run();
+        }
+        deciding = true;
+        atHome.run();
+    }
+
+    private void prepare() throws SQLException {
+        for (RemoteSession server : servers) {
+            String branch = server.transaction().id();
+            preparing = true;
+            server.participant().conclude(connection -> product(server).prepare(connection, branch));
+            preparing = false;
+            prepared.add(new Prepared(server, branch));
+        }
+    }
+
+    private void finishAsDecided(Lease lease, Lease.Term term) {
+        if (!Jdbc.attempt(
+                "read a decision",
+                () -> finish(lease.keeper().use(keeper -> term.table().hasCommitted(keeper, transaction))))) {
+            // Recovery can reach a branch only once its connection is gone.
+            servers.forEach(server -> server.transaction().disconnect());
+            coordinator.recoverSoon();
+        }
+    }
+
+    private void finish(boolean commit) {
+        boolean finished = !preparing;
+        for (Prepared each : prepared) {
+            RemoteSession server = each.server();
+            if (!Jdbc.attempt(
+                    "finish a branch",
+                    () -> product(server).finish(server.link().held(session.commitTimeout()), each.branch(), commit))) {
+                LOG.warn(
+                        "The transaction is {}, but server {} has yet to hear of it. Recovery will finish it.",
+                        commit ? "committed" : "rolled back",
+                        server.server());
+                server.transaction().abandon();
+                finished = false;
+            }
+        }
+        if (!finished) {
+            coordinator.recoverSoon();
+        }
+    }
+
+    private static TwoPhase product(RemoteSession server) {
+        return server.remote().twoPhase().orElseThrow();
+    }
+}

@@ -1,0 +1,143 @@
+package org.fedjdbc.exec.transaction;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.fedjdbc.exec.home.HomeSession;
+import org.fedjdbc.exec.home.HomeTransaction;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.rewrite.syntax.Command;
+import org.fedjdbc.rewrite.syntax.SqlState;
+
+/** Runs the home's own statements, and keeps the servers' transactions in step with what they do. */
+public final class PassThrough {
+    private static final Pattern PLAIN_WRITE =
+            Pattern.compile("(?i)\\s*(insert|update|delete|replace|savepoint|release|rollback)\\b");
+    private static final Pattern QUERY = Pattern.compile("(?i)\\b(select|from|using|join)\\b(?<!delete from)");
+    private static final Pattern AUTOCOMMIT = Pattern.compile("(?<!global)[ @.]autocommit (?!0|off|false)");
+
+    private final HomeSession session;
+    private final HomeTransaction home;
+    private final GlobalTransaction transaction;
+
+    public PassThrough(HomeSession session, GlobalTransaction transaction) {
+        this.session = session;
+        this.home = session.transaction();
+        this.transaction = transaction;
+    }
+
+    public <T> T run(String sql, List<Command> commands, Jdbc.Work<T> atHome) throws SQLException {
+        try {
+            session.lastCounts().before(sql, commands);
+            session.lastKey().before(sql, commands);
+        } catch (SQLException e) {
+            throw session.refuse(e);
+        }
+        boolean controls = commands.size() == 1
+                && (commands.get(0).kind() == Command.Kind.COMMIT
+                        || commands.get(0).kind() == Command.Kind.ROLLBACK);
+        if (controls) {
+            String chained = home.modes();
+            List<T> result = new ArrayList<>(1);
+            if (commands.get(0).kind() == Command.Kind.COMMIT) {
+                transaction.commit(() -> result.add(atHome.run()));
+            } else {
+                transaction.rollback(() -> result.add(atHome.run()));
+            }
+            if (commands.get(0).chains()) {
+                home.noteBegin(chained);
+            }
+            return result.get(0);
+        }
+        try {
+            for (Command command : commands) {
+                before(command, commands.size() > 1);
+            }
+        } catch (SQLException e) {
+            throw session.refuse(e);
+        }
+        home.noteStatement(sql);
+        T result;
+        try {
+            result = home.isUnderWay() ? inTransaction(sql, atHome) : atHome.run();
+        } catch (SQLException e) {
+            transaction.homeFailed(e);
+            session.doubtImports(e);
+            throw e;
+        }
+        for (Command command : commands) {
+            after(command);
+        }
+        return result;
+    }
+
+    private <T> T inTransaction(String sql, Jdbc.Work<T> atHome) throws SQLException {
+        session.borrower().noteHomeStatement(sql);
+        if (!session.borrower().hasLoans()) {
+            return atHome.run();
+        }
+        if (mayRead(sql)) {
+            transaction.participants().forEach(remote -> remote.transaction().noteReadElsewhere());
+        }
+        return session.borrower().waiting(atHome);
+    }
+
+    /** A write without a query sees the newest rows, and locks them. */
+    static boolean mayRead(String sql) {
+        return !PLAIN_WRITE.matcher(sql).lookingAt() || QUERY.matcher(sql).find();
+    }
+
+    private void before(Command command, boolean inScript) throws SQLException {
+        if (command.kind() == Command.Kind.READ) {
+            return;
+        }
+        boolean holding = !transaction.writers().isEmpty();
+        if (holding
+                && (command.kind() == Command.Kind.TWO_PHASE
+                        || (inScript && command.kind().controlsTransaction()))) {
+            throw SqlState.UNSUPPORTED.exception(
+                    "This transaction has changed foreign tables, so it must be ended by a COMMIT or ROLLBACK that is a statement of its own.");
+        }
+        boolean setsAutocommit = command.kind() == Command.Kind.SETTING
+                && AUTOCOMMIT.matcher(command.modes()).find();
+        if (setsAutocommit && session.connection().getAutoCommit()) {
+            // Only a change from off to on commits.
+            return;
+        }
+        if (session.hasKnownHome() && session.home().commitsBefore(command)) {
+            transaction.commitImplicitly();
+        } else if (holding && setsAutocommit) {
+            throw SqlState.UNSUPPORTED.exception(
+                    "This transaction has changed foreign tables. End it before setting autocommit to anything but 0 or 1.");
+        } else if (command.kind() == Command.Kind.WRITE || command.kind() == Command.Kind.DEFINITION) {
+            transaction.beforeHomeWrite();
+        }
+    }
+
+    private void after(Command command) throws SQLException {
+        switch (command.kind()) {
+            case BEGIN -> home.noteBegin(command.modes());
+            case COMMIT, ROLLBACK, TWO_PHASE -> {
+                transaction.end();
+                if (command.chains() || command.modes().matches("xa (start|begin) .*")) {
+                    home.noteBegin("");
+                }
+            }
+            case SAVEPOINT -> transaction.savepointSet(command, command.savepoint());
+            case ROLLBACK_TO -> transaction.rolledBackTo(command.savepoint());
+            case RELEASE -> transaction.released(command.savepoint());
+            case SETTING -> {
+                home.noteSetting(command);
+                session.settingsChanged();
+            }
+            case DEFINITION -> session.definitionsChanged(command);
+            case READ, WRITE -> {
+                if (command.mayDefine()) {
+                    session.definitionsChanged(command);
+                }
+                home.statementEnded();
+            }
+        }
+    }
+}

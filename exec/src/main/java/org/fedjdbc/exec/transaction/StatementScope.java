@@ -1,0 +1,160 @@
+package org.fedjdbc.exec.transaction;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.fedjdbc.exec.concurrent.Backoff;
+import org.fedjdbc.exec.concurrent.Execution;
+import org.fedjdbc.exec.home.HomeSession;
+import org.fedjdbc.exec.home.HomeTransaction;
+import org.fedjdbc.exec.remote.RemoteSession;
+import org.fedjdbc.exec.remote.RemoteSessions;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.RemoteFailure;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a statement on foreign tables one unit, at home and on the servers. */
+public final class StatementScope {
+    private final HomeSession session;
+    private final HomeTransaction home;
+    private final RemoteSessions remotes;
+    private final GlobalTransaction transaction;
+    private volatile @Nullable Execution running;
+
+    public StatementScope(HomeSession session, RemoteSessions remotes, GlobalTransaction transaction) {
+        this.session = session;
+        this.home = session.transaction();
+        this.remotes = remotes;
+        this.transaction = transaction;
+    }
+
+    /** Returns whether a statement was running. Any thread may ask. */
+    public boolean cancel() {
+        Execution current = running;
+        if (current != null) {
+            current.cancel();
+        }
+        return current != null;
+    }
+
+    /** Runs the statement, and again if it loses a conflict while nothing else is at stake. */
+    public <T> T run(ForeignStatement statement, Execution execution, Jdbc.Work<T> work) throws SQLException {
+        execution.start(session.hasKnownHome() ? session.home().statementTimeout() : Duration.ZERO);
+        running = execution;
+        try {
+            return transaction.reporting(() -> {
+                if (session.home().isAborted(session.connection())) {
+                    Jdbc.execute(session.connection(), "SELECT 1");
+                }
+                start(statement, execution);
+                session.lastCounts().before(statement);
+                session.lastKey().before(statement.text(), List.of());
+                Backoff backoff = new Backoff(session.federation().settings());
+                while (true) {
+                    try {
+                        return once(statement, execution, work);
+                    } catch (RemoteFailure e) {
+                        if (!e.invitesRetry() || !backoff.pause()) {
+                            throw e;
+                        }
+                        execution.retry();
+                    }
+                }
+            });
+        } finally {
+            running = null;
+            execution.finish();
+            Jdbc.attempt("end a statement", home::statementEnded);
+        }
+    }
+
+    private <T> T once(ForeignStatement statement, Execution execution, Jdbc.Work<T> work) throws SQLException {
+        T result;
+        try {
+            result = work.run();
+        } catch (SQLException | RuntimeException | Error e) {
+            end(statement, false, execution);
+            throw e;
+        }
+        end(statement, true, execution);
+        return result;
+    }
+
+    private void start(ForeignStatement statement, Execution execution) throws SQLException {
+        String sql = statement.source().text();
+        home.noteStatement(sql);
+        if (home.isUnderWay() && statement.namesHomeTables() && statement.verb() == ForeignStatement.Verb.READ) {
+            session.borrower().noteHomeStatement(sql);
+        }
+        if (home.isUnderWay()
+                && session.home().locksSources()
+                && statement.verb() == ForeignStatement.Verb.WRITE
+                && !statement.source().token(0).is("select")
+                && home.isolation() > Connection.TRANSACTION_READ_COMMITTED) {
+            execution.lockSources();
+        }
+        noteReads(statement);
+    }
+
+    private void noteReads(ForeignStatement statement) {
+        if (home.isUnderWay()) {
+            for (RemoteSession remote : remotes.all()) {
+                if (remote.transaction().holdsLocks()
+                        && (statement.namesHomeTables()
+                                || statement.servers().size() > 1
+                                || !statement.servers().contains(remote.server()))
+                        && PassThrough.mayRead(statement.source().text())) {
+                    remote.transaction().noteReadElsewhere();
+                }
+            }
+        }
+    }
+
+    /** Commits or undoes what only the statement held, at home and on the servers. */
+    private void end(ForeignStatement statement, boolean succeeded, Execution execution) throws SQLException {
+        noteReads(statement);
+        boolean kept = false;
+        SQLException failure = null;
+        try {
+            if (succeeded) {
+                commit(statement);
+                kept = true;
+            }
+        } finally {
+            home.leaveStatement();
+            for (RemoteSession remote : remotes.all()) {
+                try {
+                    remote.endStatement(kept, statement.mentioned(), execution);
+                } catch (SQLException e) {
+                    failure = e;
+                }
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private void commit(ForeignStatement statement) throws SQLException {
+        if (home.isUnderWay()) {
+            for (RemoteSession remote : remotes.all()) {
+                remote.participant().checkSources();
+            }
+        }
+        if (!home.ofStatement().isOpen()) {
+            home.ofStatement().commit();
+            return;
+        }
+        if (session.isAborted()) {
+            // COMMIT would roll back without a word.
+            Jdbc.execute(session.connection(), "SELECT 1");
+        }
+        home.writes().noteStatement(statement.source().text());
+        List<RemoteSession> holding = remotes.all().stream()
+                .filter(remote -> remote.isInStatement() && remote.transaction().holdsLocks())
+                .toList();
+        new Commit(session, holding).run(home.writes(), home.ofStatement()::commit);
+    }
+}
