@@ -76,8 +76,7 @@ class FedPreparedStatement extends ParameterSetters {
             return Optional.empty();
         }
         if (session.atHome().isAborted()) {
-            // The home has its own words for this.
-            Jdbc.execute(session.connection(), "SELECT 1");
+            session.home().requireNotAborted(session.connection());
         }
         return reconsider();
     }

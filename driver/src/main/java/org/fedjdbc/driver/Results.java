@@ -8,6 +8,8 @@ import java.util.Optional;
 import org.fedjdbc.exec.run.Description;
 import org.fedjdbc.exec.run.Outcome;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.UnknownHomeDialect;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one execution on foreign tables, as JDBC steps through them. */
@@ -108,9 +110,16 @@ final class Results {
         if (outcome instanceof Outcome.Changed changed && changed.keys() != null) {
             return changed.keys().requireRows();
         }
-        return outcome instanceof Outcome.AtHome atHome
-                ? atHome.statement().getGeneratedKeys()
-                : owner.home.executeQuery("SELECT 1 AS insert_id LIMIT 0");
+        if (outcome instanceof Outcome.AtHome atHome) {
+            return atHome.statement().getGeneratedKeys();
+        }
+        HomeDialect home = owner.session.factCache().tables().home();
+        // Drivers differ on whether a statement that has not run has keys, so a known home is asked for an empty
+        // result.
+        return home instanceof UnknownHomeDialect
+                ? owner.home.getGeneratedKeys()
+                : owner.home.executeQuery(
+                        home.phrases().select("1 AS insert_id") + home.phrases().limit(0));
     }
 
     @Nullable

@@ -10,7 +10,7 @@ import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.QueryBinder;
 import org.fedjdbc.rewrite.dialect.Facts;
-import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.QueryNode;
@@ -62,7 +62,7 @@ public final class Planner {
     /** Whether to run the rehearsal in full, since that gives truer types and touches nothing but empty tables. */
     private boolean isHarmless(QueryNode bound) {
         Scalar whole = Scalar.Subquery.exists(bound);
-        return statement.home().has(HomeDialect.Trait.TYPES_FOLLOW_PLAN)
+        return statement.home().has(Trait.TYPES_FOLLOW_PLAN)
                 && Trees.nodes(whole).stream().noneMatch(Scalar.HomeOnly.class::isInstance)
                 && Trees.relations(bound).stream()
                         .map(Relation::origin)
@@ -83,9 +83,8 @@ public final class Planner {
         if (!(query instanceof Project block) || block.openEnded()) {
             return found;
         }
-        Set<Relation> optional = statement.home().has(HomeDialect.Trait.TYPES_FOLLOW_PLAN)
-                ? block.from().optionalRelations()
-                : Set.of();
+        Set<Relation> optional =
+                statement.home().has(Trait.TYPES_FOLLOW_PLAN) ? block.from().optionalRelations() : Set.of();
         for (int i = 0; i < block.fields().size(); i++) {
             if (block.fields().get(i).value() instanceof Scalar.ColumnRef column
                     && column.index() >= 0
@@ -118,8 +117,7 @@ public final class Planner {
 
     public Plan plan(PlannerOptions wanted) {
         // Only the home applies its session's limit, and only to a query that has the limits which the user wrote.
-        PlannerOptions options =
-                statement.home().has(HomeDialect.Trait.LIMITS_RESULTS) ? wanted.withoutReshaping() : wanted;
+        PlannerOptions options = statement.home().has(Trait.LIMITS_RESULTS) ? wanted.withoutReshaping() : wanted;
         return Router.plan(
                 statement,
                 facts,

@@ -4,7 +4,12 @@ import java.util.List;
 import java.util.Optional;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.rewrite.dialect.Arithmetic;
+import org.fedjdbc.rewrite.dialect.Builtin;
+import org.fedjdbc.rewrite.dialect.FunctionTable;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Phrases;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.type.Collation;
@@ -14,9 +19,12 @@ import org.fedjdbc.rewrite.type.StandardTypes;
 
 /** A home that means by SQL what the standard does, and has no habits of its own. */
 public record StandardHome() implements HomeDialect {
+    // TPC-H uses it.
+    private static final FunctionTable FUNCTIONS = FunctionTable.STANDARD.with(Builtin.SUBSTRING, "substr");
+
     @Override
     public boolean has(Trait trait) {
-        return trait == Trait.STRICT_ASSIGNMENT || trait == Trait.NULLS_SORT_HIGH;
+        return trait == Trait.STRICT_ASSIGNMENT;
     }
 
     @Override
@@ -51,12 +59,27 @@ public record StandardHome() implements HomeDialect {
     }
 
     @Override
-    public String commonName(String written) {
-        return written;
+    public List<Builtin> meanings(String name) {
+        return FUNCTIONS.meanings(name);
     }
 
     @Override
-    public SqlType resultType(String function, SqlType argument) {
+    public Arithmetic arithmetic() {
+        return new Arithmetic(0, SqlType.INTEGER, SqlType.ANY, SqlType.ANY, SqlType.ANY);
+    }
+
+    @Override
+    public boolean nullsFirst(boolean descending) {
+        return descending;
+    }
+
+    @Override
+    public Phrases phrases() {
+        return new Phrases("FETCH FIRST %d ROWS ONLY", "(1 = 1)", " FROM dual", "SUBSTRING({0} FROM 1 FOR %d)");
+    }
+
+    @Override
+    public SqlType resultType(Builtin function, SqlType argument) {
         return argument.is(Kind.DECIMAL) ? SqlType.decimal(38, argument.scale()) : SqlType.BIGINT;
     }
 

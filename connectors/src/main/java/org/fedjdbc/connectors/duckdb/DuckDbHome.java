@@ -37,6 +37,7 @@ import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.RowReader;
 import org.fedjdbc.exec.spi.Shipment;
 import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.spi.Styles;
 import org.fedjdbc.exec.spi.TableShape;
 import org.fedjdbc.exec.value.ColumnReader;
 import org.fedjdbc.exec.value.Parameter;
@@ -291,5 +292,14 @@ public final class DuckDbHome implements Home {
         try (Statement statement = staging.connection().createStatement()) {
             into.addAll(new RowReader(statement.executeQuery(query), columns, this, this));
         }
+    }
+
+    @Override
+    public Styles styles(Connection connection) throws SQLException {
+        return Jdbc.query(
+                        connection,
+                        "SELECT current_setting('TimeZone'), extract(timezone FROM now())",
+                        row -> Styles.of(row.getString(1), ZoneOffset.ofTotalSeconds(row.getInt(2))))
+                .get(0);
     }
 }

@@ -7,7 +7,11 @@ import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.rewrite.dialect.Arithmetic;
+import org.fedjdbc.rewrite.dialect.Builtin;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Phrases;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.type.Collation;
@@ -21,8 +25,12 @@ import org.fedjdbc.rewrite.type.StandardTypes;
  * @param standardSettings false once the session has changed the default collation, null order or division
  */
 public record DuckDbHomeDialect(List<String> searchPath, boolean standardSettings) implements HomeDialect {
+    private static final Phrases PHRASES = new Phrases("LIMIT %d", "TRUE", "", "left({0}, %d)");
+    private static final Arithmetic ARITHMETIC = new Arithmetic(0, SqlType.BIGINT, 18, 18, 38);
     private static final Set<Trait> TRAITS = EnumSet.of(
-            Trait.NARROW_ARITHMETIC,
+            Trait.INTEGER_LITERALS_ADAPT,
+            Trait.DOUBLES_OVERFLOW,
+            Trait.WHOLE_ROWS,
             Trait.MISCOUNTS_OUTER_JOINS,
             Trait.IMPLICIT_LATERAL,
             Trait.JOINS_IN_PLACE,
@@ -119,25 +127,26 @@ public record DuckDbHomeDialect(List<String> searchPath, boolean standardSetting
     }
 
     @Override
-    public String commonName(String written) {
-        return switch (written) {
-            case "||" -> "concat";
-            case "concat" -> "concat skipping nulls";
-            case "//" -> "div";
-            case "==" -> "=";
-            case "length", "len" -> "char_length";
-            // DuckDB's trim removes every kind of Unicode space.
-            case "trim", "ltrim", "rtrim", "datediff", "date_trunc", "div" -> "";
-            default -> written;
-        };
+    public List<Builtin> meanings(String name) {
+        return DuckDbFunctions.TABLE.meanings(name);
     }
 
     @Override
-    public SqlType resultType(String function, SqlType argument) {
-        if (function.equals("extract")) {
+    public Arithmetic arithmetic() {
+        return ARITHMETIC;
+    }
+
+    @Override
+    public Phrases phrases() {
+        return PHRASES;
+    }
+
+    @Override
+    public SqlType resultType(Builtin function, SqlType argument) {
+        if (!function.isAggregate()) {
             return SqlType.BIGINT;
         }
-        if (function.equals("avg") || argument.is(Kind.DOUBLE)) {
+        if (function == Builtin.AVG || argument.is(Kind.DOUBLE)) {
             return SqlType.DOUBLE;
         }
         if (argument.scale() == SqlType.ANY) {

@@ -2,6 +2,7 @@ package org.fedjdbc.connectors.mysql;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import org.fedjdbc.exec.spi.DecisionStore;
 import org.fedjdbc.exec.spi.Jdbc;
@@ -33,6 +34,17 @@ final class MySqlDecisions implements DecisionStore {
                         String.join(" ", row.getString(2), row.getString(3), row.getString(4)),
                         false),
                 table);
+    }
+
+    @Override
+    public String durably(String values, Duration longestIdle) {
+        return "SELECT " + values;
+    }
+
+    /** It overrides sql_select_limit. */
+    @Override
+    public String unlimited() {
+        return " LIMIT " + Long.MAX_VALUE;
     }
 
     @Override

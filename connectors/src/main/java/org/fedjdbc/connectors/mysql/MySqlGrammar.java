@@ -22,7 +22,6 @@ final class MySqlGrammar {
             .with(Terminal.WRITE_MODIFIER, "low_priority", "high_priority", "delayed", "quick", "ignore")
             .with(Terminal.EVALUATING_COMMAND, "do", "call", "set")
             .with(
-                    Feature.MYSQL_TOKENS,
                     Feature.NAMES_START_WITH_DIGITS,
                     Feature.COMPUTED_INTERVALS,
                     Feature.SHORT_INSERTS,

@@ -1,7 +1,6 @@
 package org.fedjdbc.connectors.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -27,13 +26,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.exec.spi.Diagnostics;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.LastCounts;
 import org.fedjdbc.exec.spi.RowReader;
 import org.fedjdbc.exec.spi.Shipment;
 import org.fedjdbc.exec.spi.StagingArea;
@@ -51,6 +50,7 @@ import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.Reference;
@@ -449,25 +449,19 @@ public final class MySqlHome extends MySqlValues implements Home {
     }
 
     @Override
-    public void restoreRowCount(Connection connection, long count) throws SQLException {
-        if (count <= 0) {
-            Jdbc.execute(connection, count < 0 ? "SHOW WARNINGS" : "DO 0");
-            return;
-        }
-        // The table cannot be dropped before the count has been read.
-        String digit = IntStream.range(0, 10)
-                .mapToObj(i -> "SELECT " + i + " AS d")
-                .collect(joining(" UNION ALL ", "(", ") d"));
-        List<Integer> places =
-                IntStream.range(0, Long.toString(count).length()).boxed().toList();
-        Jdbc.execute(connection, "DROP TEMPORARY TABLE IF EXISTS fed_count");
-        Jdbc.execute(
-                connection,
-                "CREATE TEMPORARY TABLE fed_count (n bigint PRIMARY KEY) SELECT CONCAT(%s) + 0 AS n FROM %s LIMIT %d"
-                        .formatted(
-                                places.stream().map(place -> "d" + place + ".d").collect(joining(", ")),
-                                places.stream().map(place -> digit + place).collect(joining(", ")),
-                                count));
+    public LastCounts lastCounts(Connection connection) {
+        return new MySqlCounts(connection);
+    }
+
+    @Override
+    public Optional<String> withParameters(int count) {
+        return Optional.of("DO 0" + ", ?".repeat(count));
+    }
+
+    @Override
+    public Optional<String> unchangedByReplace(
+            Connection connection, WritePlan.Staged plan, String proposed, String copy) throws SQLException {
+        return Optional.of(new MySqlReplace(plan).query(connection, proposed, copy));
     }
 
     @Override

@@ -8,7 +8,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.rewrite.dialect.Arithmetic;
+import org.fedjdbc.rewrite.dialect.Builtin;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Phrases;
+import org.fedjdbc.rewrite.dialect.Trait;
+import org.fedjdbc.rewrite.dialect.Workaround;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;
@@ -38,17 +43,26 @@ public record MySqlHomeDialect(
         int divisionDigits,
         Map<String, String> defaultCollations)
         implements HomeDialect {
+    private static final Phrases PHRASES = new Phrases("LIMIT %d", "TRUE", "", "left({0}, %d)");
+    private static final Arithmetic ARITHMETIC = new Arithmetic(64, SqlType.INTEGER, 65, 30, SqlType.ANY);
     private static final Set<Trait> TRAITS = EnumSet.of(
             Trait.NUMERIC_BOOLEANS,
-            Trait.WIDE_ARITHMETIC,
+            Trait.BITS_ARE_NUMBERS,
+            Trait.BETWEEN_HAS_ONE_TYPE,
             Trait.ALIASES_HAVE_SCHEMAS,
             Trait.JOINS_IN_OUTER_ORDER,
-            Trait.NULLS_SORT_LOW,
             Trait.ALIASES_IN_EXPRESSIONS,
             Trait.LABELS_SHOW_PARAMETERS,
             Trait.GROUPS_BY_KEY,
             Trait.HIDDEN_DIGITS,
             Trait.NULL_GENERATES_KEY,
+            Trait.REPORTS_INSERT_ID,
+            Trait.ADJUSTS_VALUES,
+            Trait.ASSIGNS_TEXT_FREELY,
+            Trait.ASSIGNS_IN_ORDER,
+            Trait.TARGETS_TAKE_NO_ALIAS,
+            Trait.UPSERTS_SEE_SOURCE,
+            Trait.UPSERTS_COUNT_CHANGES,
             Trait.ZERO_DATES_PASS_FOR_NULL,
             Trait.STANDARD_ROWS,
             Trait.TYPES_FOLLOW_PLAN,
@@ -59,9 +73,8 @@ public record MySqlHomeDialect(
         return switch (trait) {
             case LIKE_ESCAPES_WITH_BACKSLASH -> !sqlMode.contains("NO_BACKSLASH_ESCAPES");
             case ZERO_GENERATES_KEY -> !sqlMode.contains("NO_AUTO_VALUE_ON_ZERO");
-            case SORTS_GROUPS, SAFE_DELETES_NEED_WHERE, MERGES_UNSAFELY, ZERO_DATES_PASS_WIDELY -> mariadb;
-            case OPENS_TEMPORARY_TABLES_ONCE, LOCKS_ONLY_TABLES, LOSES_FILTERS_UNDER_IN, SUBQUERIES_HAVE_ANY_SCHEMA ->
-                !mariadb;
+            case SORTS_GROUPS, SAFE_DELETES_NEED_WHERE, ZERO_DATES_PASS_WIDELY -> mariadb;
+            case OPENS_TEMPORARY_TABLES_ONCE, LOCKS_ONLY_TABLES, SUBQUERIES_HAVE_ANY_SCHEMA -> !mariadb;
             case GROUPS_BY_DEPENDENCE -> !mariadb && sqlMode.contains("ONLY_FULL_GROUP_BY");
             case LIMITS_RESULTS -> limitsResults;
             case STRICT_ASSIGNMENT -> sqlMode.contains("STRICT_TRANS_TABLES") || sqlMode.contains("STRICT_ALL_TABLES");
@@ -176,22 +189,49 @@ public record MySqlHomeDialect(
     }
 
     @Override
-    public String commonName(String written) {
-        return switch (written) {
-            case "||" -> "concat";
-            case "isnull" -> "is null";
-            case "ucase" -> "upper";
-            case "lcase" -> "lower";
-            case "dayofmonth" -> "day";
-            case "greatest", "least" -> written + " of non-nulls";
-            case "date_trunc", "ilike", "strpos" -> "";
-            default -> written;
-        };
+    public List<Builtin> meanings(String name) {
+        return MySqlFunctions.TABLE.meanings(name);
     }
 
     @Override
-    public SqlType resultType(String function, SqlType argument) {
-        if (function.equals("extract")) {
+    public Arithmetic arithmetic() {
+        return ARITHMETIC;
+    }
+
+    @Override
+    public Phrases phrases() {
+        return PHRASES;
+    }
+
+    @Override
+    public boolean nullsFirst(boolean descending) {
+        return !descending;
+    }
+
+    @Override
+    public Map<Workaround, String> workarounds() {
+        return mariadb
+                ? Map.of(Workaround.MERGE_FENCE, PHRASES.limit(Long.MAX_VALUE))
+                : Map.of(
+                        Workaround.UNKEYED_COLUMN,
+                        "COALESCE({0})",
+                        Workaround.STORED_SUBQUERY,
+                        "/*+ SUBQUERY(MATERIALIZATION) */");
+    }
+
+    @Override
+    public Optional<String> risingNumber() {
+        return Optional.of("UUID_SHORT()");
+    }
+
+    @Override
+    public String asInsertId(String column) {
+        return "CAST(" + column + " AS UNSIGNED) AS insert_id";
+    }
+
+    @Override
+    public SqlType resultType(Builtin function, SqlType argument) {
+        if (!function.isAggregate()) {
             return SqlType.INTEGER;
         }
         if (argument.is(Kind.DOUBLE)) {
@@ -202,7 +242,7 @@ public record MySqlHomeDialect(
         }
         return SqlType.decimal(
                 SqlType.ANY,
-                function.equals("avg") ? Math.min(30, argument.scale() + divisionDigits) : argument.scale());
+                function == Builtin.AVG ? Math.min(30, argument.scale() + divisionDigits) : argument.scale());
     }
 
     @Override

@@ -36,8 +36,9 @@ final class PostgresDecisions implements DecisionStore {
 
     /** With {@code local}, a standby that takes over could lack the decision. */
     @Override
-    public String durably(Duration longestIdle) {
-        return """
+    public String durably(String values, Duration longestIdle) {
+        return "SELECT " + values
+                + """
                  FROM (SELECT
                   CASE WHEN current_setting('synchronous_commit') IN ('off', 'local') THEN set_config('synchronous_commit', 'on', true) END,
                   CASE WHEN current_setting('%1$s') = '0' THEN set_config('%1$s', '%2$d', true) END) settings (durable, bounded)\

@@ -398,6 +398,13 @@ public final class PostgresHome extends PostgresValues implements Home {
     }
 
     @Override
+    public void requireNotAborted(Connection connection) throws SQLException {
+        if (hasFailed(connection)) {
+            Jdbc.execute(connection, "SELECT 1");
+        }
+    }
+
+    @Override
     public void fail(Connection connection) {
         Jdbc.attempt(
                 "fail the transaction",

@@ -12,7 +12,12 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.rewrite.dialect.Arithmetic;
+import org.fedjdbc.rewrite.dialect.Builtin;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Phrases;
+import org.fedjdbc.rewrite.dialect.Trait;
+import org.fedjdbc.rewrite.dialect.Workaround;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;
@@ -41,6 +46,9 @@ public record PostgresHomeDialect(
         Map<String, Collation> collations,
         Set<String> enums)
         implements HomeDialect {
+    private static final Phrases PHRASES = new Phrases("LIMIT %d", "TRUE", "", "left({0}, %d)");
+    private static final Arithmetic ARITHMETIC =
+            new Arithmetic(0, SqlType.INTEGER, SqlType.ANY, SqlType.ANY, SqlType.ANY);
     private static final Set<Trait> TRAITS = EnumSet.of(
             Trait.SCALE_PER_VALUE,
             Trait.PADDED_CHAR,
@@ -48,11 +56,10 @@ public record PostgresHomeDialect(
             Trait.SHORT_ROWS,
             Trait.CURSORS,
             Trait.STANDARD_ROWS,
-            Trait.NULLS_SORT_HIGH,
             Trait.FUNCTIONS_NAME_COLUMNS,
             Trait.GROUPS_BY_KEY,
             Trait.LIKE_ESCAPES_WITH_BACKSLASH,
-            Trait.UNDERESTIMATES_FILTERS);
+            Trait.WHOLE_ROWS);
 
     /** This home, if it had every collation that the catalog names. */
     public PostgresHomeDialect assuming(Catalog catalog) {
@@ -159,40 +166,39 @@ public record PostgresHomeDialect(
     }
 
     @Override
-    public String commonName(String written) {
-        return overloaded.contains(written)
-                ? ""
-                : switch (written) {
-                    case "||" -> "concat";
-                    case "concat" -> "concat skipping nulls";
-                    case "/" -> "div";
-                    case "length" -> "char_length";
-                    case "btrim" -> "trim";
-                    case "div",
-                            "instr",
-                            "locate",
-                            "ifnull",
-                            "if",
-                            "datediff",
-                            "year",
-                            "quarter",
-                            "month",
-                            "day",
-                            "hour",
-                            "minute" -> "";
-                    default -> written;
-                };
+    public List<Builtin> meanings(String name) {
+        return overloaded.contains(name) ? List.of() : PostgresFunctions.TABLE.meanings(name);
     }
 
     @Override
-    public SqlType resultType(String function, SqlType argument) {
-        if (function.equals("extract")) {
+    public Arithmetic arithmetic() {
+        return ARITHMETIC;
+    }
+
+    @Override
+    public Phrases phrases() {
+        return PHRASES;
+    }
+
+    @Override
+    public boolean nullsFirst(boolean descending) {
+        return descending;
+    }
+
+    @Override
+    public Map<Workaround, String> workarounds() {
+        return Map.of(Workaround.OPAQUE_FILTER, "CASE WHEN {0} THEN TRUE END");
+    }
+
+    @Override
+    public SqlType resultType(Builtin function, SqlType argument) {
+        if (!function.isAggregate()) {
             return version >= 14 ? SqlType.decimal(SqlType.ANY, 0) : SqlType.OTHER;
         }
         if (argument.is(Kind.DOUBLE)) {
             return argument;
         }
-        if (function.equals("avg")) {
+        if (function == Builtin.AVG) {
             return SqlType.NUMERIC;
         }
         return argument.is(Kind.INTEGER) && argument.size() <= 32

@@ -19,6 +19,7 @@ import org.fedjdbc.exec.recovery.Coordinator;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.LastCounts;
 import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.exec.spi.Styles;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -35,7 +36,7 @@ public final class HomeSession {
     private final HomeTransaction transaction;
     private final Borrower borrower = Borrower.ordinary();
     private final LastKey lastKey = new LastKey(this);
-    private final LastCounts lastCounts = new LastCounts(this);
+    private final LastCounts lastCounts;
     private final TemporaryTables temporaryTables = new TemporaryTables(this);
     private final LongAdder rowsFetched = new LongAdder();
     private volatile Federation federation;
@@ -61,6 +62,7 @@ public final class HomeSession {
         this.federation = federation;
         this.connection = federation.connectHome();
         this.home = home;
+        this.lastCounts = home == null ? LastCounts.NONE : home.lastCounts(connection);
         this.transaction = new HomeTransaction(this, connection);
     }
 

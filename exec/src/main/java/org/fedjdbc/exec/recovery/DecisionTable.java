@@ -66,10 +66,10 @@ public record DecisionTable(DecisionStore.Found found, DecisionStore store, Data
 
     Contents read(Connection connection) throws SQLException {
         Contents contents = new Contents(new HashMap<>(), new ArrayList<>(), new ArrayList<>());
-        // The limit overrides MySQL's sql_select_limit.
+
         Jdbc.query(
                 connection,
-                "SELECT id, servers FROM %s WHERE format IN (1, 2) LIMIT %d".formatted(found.name(), Long.MAX_VALUE),
+                "SELECT id, servers FROM %s WHERE format IN (1, 2)%s".formatted(found.name(), store.unlimited()),
                 row -> add(row.getString(1), List.of(row.getString(2).split(" ")), contents));
         return contents;
     }
@@ -118,7 +118,7 @@ public record DecisionTable(DecisionStore.Found found, DecisionStore store, Data
     private void insert(Connection connection, String id, String text, Duration longestIdle, int timeoutSeconds)
             throws SQLException {
         try (PreparedStatement insert = connection.prepareStatement(
-                "INSERT INTO " + found.name() + " (id, format, servers) SELECT ?, 2, ?" + store.durably(longestIdle))) {
+                "INSERT INTO " + found.name() + " (id, format, servers) " + store.durably("?, 2, ?", longestIdle))) {
             insert.setQueryTimeout(timeoutSeconds);
             insert.setString(1, id);
             insert.setString(2, text);

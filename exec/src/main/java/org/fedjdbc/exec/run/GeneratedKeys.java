@@ -9,6 +9,7 @@ import java.sql.Statement;
 import java.util.List;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.syntax.Write;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +42,9 @@ public record GeneratedKeys(boolean wanted, List<String> names) {
                         : home.prepareStatement(sql, names.toArray(String[]::new));
     }
 
-    /** MySQL's drivers report an insert's identity. PostgreSQL's reports any columns, by default all. */
+    /** A driver reports either an insert's identity or any columns, by default all. */
     List<Integer> columns(Destination destination, ForeignStatement statement) {
-        if (destination.home().has(HomeDialect.Trait.NULL_GENERATES_KEY)) {
+        if (destination.home().has(Trait.REPORTS_INSERT_ID)) {
             return wanted && statement.write().orElse(null) instanceof Write.Insert
                     ? destination.identity().stream().boxed().toList()
                     : List.of();
@@ -57,11 +58,9 @@ public record GeneratedKeys(boolean wanted, List<String> names) {
 
     String selectList(Destination destination) {
         HomeDialect home = destination.home();
-        if (home.has(HomeDialect.Trait.NULL_GENERATES_KEY)) {
-            return "CAST(%s AS UNSIGNED) AS insert_id"
-                    .formatted(home.quote(destination
-                            .field(destination.identity().orElseThrow())
-                            .name()));
+        if (home.has(Trait.REPORTS_INSERT_ID)) {
+            return home.asInsertId(home.quote(
+                    destination.field(destination.identity().orElseThrow()).name()));
         }
         return names.isEmpty() ? "*" : names.stream().map(home::quote).collect(joining(", "));
     }

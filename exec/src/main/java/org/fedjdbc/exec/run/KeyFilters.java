@@ -62,17 +62,17 @@ final class KeyFilters {
         return takers;
     }
 
-    void probe(Prober home) throws SQLException {
+    void probe(HomeDialect dialect, Prober home) throws SQLException {
         for (Keys wanted : keys.values()) {
             if (wanted.filter().source() instanceof KeyFilter.Probe probe) {
                 int limit = wanted.filter().limit();
                 int sample = Math.min(limit, PROBE_ROWS) + 1;
                 // DISTINCT may read a whole table, so it is tried only once a sample shows that keys repeat or are few
                 // enough.
-                boolean complete = home.read(probe.query(false, sample), wanted) < sample
+                boolean complete = home.read(probe.query(dialect, false, sample), wanted) < sample
                         || (wanted.size() <= sample / 2
-                                        ? home.read(probe.query(true, limit + 1), wanted)
-                                        : home.read(probe.query(false, limit + 1), wanted))
+                                        ? home.read(probe.query(dialect, true, limit + 1), wanted)
+                                        : home.read(probe.query(dialect, false, limit + 1), wanted))
                                 <= limit;
                 if (complete) {
                     wanted.complete();

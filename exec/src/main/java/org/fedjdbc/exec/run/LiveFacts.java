@@ -23,6 +23,7 @@ import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.exec.spi.UncheckedSqlException;
 import org.fedjdbc.rewrite.dialect.Facts;
+import org.fedjdbc.rewrite.dialect.Phrases;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
@@ -205,6 +206,7 @@ final class LiveFacts implements Facts {
 
     @Override
     public Optional<SqlType> typeOf(Sql expression) {
+        Phrases phrases = request.statement().home().phrases();
         try {
             return Optional.of(session.transaction()
                     .ofStatement()
@@ -212,7 +214,7 @@ final class LiveFacts implements Facts {
                             () -> {
                                 try (PreparedStatement none = HomeStatements.run(
                                         session,
-                                        Sql.format("SELECT {0} LIMIT 0", expression),
+                                        phrases.select(expression).then(phrases.limit(0)),
                                         request.parameters(),
                                         request.execution())) {
                                     return session.home()

@@ -19,7 +19,6 @@ import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.splice.HomeText;
 import org.fedjdbc.rewrite.sql.Sql;
-import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Keywords;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.syntax.TableMentions;
@@ -34,9 +33,9 @@ public final class ParameterTypes {
     public static Optional<ParameterMetaData> describe(Session session, ForeignStatement statement)
             throws SQLException {
         int count = statement.source().parameterCount();
-        if (statement.source().grammar().has(Grammar.Feature.MYSQL_TOKENS)) {
-            // MySQL's drivers learn nothing from the place of a parameter.
-            return Optional.of(describe(session, "DO 0" + ", ?".repeat(count)));
+        Optional<String> alike = session.home().withParameters(count);
+        if (alike.isPresent()) {
+            return Optional.of(describe(session, alike.get()));
         }
         if (statement.query().isEmpty() && statement.write().isEmpty()) {
             return Optional.empty();
@@ -90,10 +89,15 @@ public final class ParameterTypes {
             } else {
                 text.standIn(
                         mention.span(),
-                        Sql.text(fields.stream()
-                                .map(field -> home.cast("NULL", field.type().collated(null)) + " AS "
-                                        + home.quote(field.name()))
-                                .collect(joining(", ", "(SELECT ", ")"))));
+                        Sql.text("("
+                                + home.phrases()
+                                        .select(fields.stream()
+                                                .map(field -> home.cast(
+                                                                "NULL",
+                                                                field.type().collated(null)) + " AS "
+                                                        + home.quote(field.name()))
+                                                .collect(joining(", ")))
+                                + ")"));
             }
         }
         return text.finish().toString();

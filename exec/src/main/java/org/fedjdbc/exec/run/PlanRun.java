@@ -89,8 +89,9 @@ final class PlanRun implements AutoCloseable {
 
     /** Does for the rows that a write locked what guards do for shipped ones. */
     void recheck(Fragment locked) throws SQLException {
+        HomeDialect home = request.statement().home();
         for (Sql missed : requireNonNull(fetched.get(locked)).guards()) {
-            Sql query = missed.then(" LIMIT 1" + request.statement().home().asWritesSee());
+            Sql query = missed.then(home.phrases().limit(1) + home.asWritesSee());
             try (PreparedStatement statement = HomeStatements.run(session, query, request.parameters(), execution)) {
                 if (statement.getResultSet().next()) {
                     throw new Setback(PlannerOptions::withoutLookups);
@@ -173,8 +174,8 @@ final class PlanRun implements AutoCloseable {
             byServer.computeIfAbsent(session.remote(fragment.server()), remote -> new ArrayList<>())
                     .add(fragment);
         }
-        List<Jdbc.Action> tasks =
-                new ArrayList<>(List.of(() -> keys.probe((probe, into) -> atHome(() -> read(probe, into)))));
+        List<Jdbc.Action> tasks = new ArrayList<>(List.of(() ->
+                keys.probe(request.statement().home(), (probe, into) -> atHome(() -> read(probe, into)))));
         byServer.forEach((remote, fragments) -> tasks.add(() -> {
             for (Fragment fragment : fragments) {
                 fetch(fragment, remote, fragments.size() > 1);
@@ -203,7 +204,9 @@ final class PlanRun implements AutoCloseable {
         // The keys come in one reply, and the start of one is enough to tell that it is too long.
         Sql bounded = into.filter().type().is(Kind.TEXT) && Widths.mayBeWide(key)
                 ? Sql.format(
-                        "WITH fed_keys (k) AS ({0}) SELECT left(k, " + (LONGEST_KEY + 1) + ") FROM fed_keys", probe)
+                        "WITH fed_keys (k) AS ({0}) SELECT "
+                                + request.statement().home().phrases().prefix("k", LONGEST_KEY + 1) + " FROM fed_keys",
+                        probe)
                 : probe;
         try (PreparedStatement statement =
                 HomeStatements.run(session, withScratchTables(bounded), request.parameters(), execution)) {

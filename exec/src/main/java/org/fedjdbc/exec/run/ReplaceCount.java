@@ -1,7 +1,6 @@
 package org.fedjdbc.exec.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
@@ -16,7 +15,6 @@ import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -59,26 +57,12 @@ final class ReplaceCount {
                 || filled.stream().map(destination::actual).anyMatch(RemoteTable.RemoteColumn::hasVolatileDefault)) {
             return;
         }
-        Jdbc.execute(session.connection(), "SET @fed_row = 0");
-        Jdbc.execute(
-                session.connection(),
-                "UPDATE %s SET fed_row = (@fed_row := @fed_row + 1) LIMIT %d".formatted(proposed, Long.MAX_VALUE));
-        List<Integer> key = plan.uniqueKeys().get(0);
-        List<Integer> given = List.copyOf(plan.inserted().get(0));
-        String query = """
-                SELECT c.fed_row FROM (SELECT *, row_number() OVER w AS fed_turn, %s AS fed_repeats
-                  FROM %s WHERE %s WINDOW w AS (PARTITION BY %s ORDER BY fed_row)) p
-                LEFT JOIN %s c ON p.fed_turn = 1 AND %s AND %s WHERE p.fed_repeats OR c.fed_row IS NOT NULL LIMIT %d""".formatted(
-                        each(given, same("%1$s", "lag(%1$s) OVER w"), " AND "),
-                        proposed,
-                        key.stream()
-                                .map(column -> destination.proposed(column, name(column)) + " IS NOT NULL")
-                                .collect(joining(" AND ")),
-                        each(key, "%s", ", "),
-                        copy,
-                        each(key, "p.%1$s = c.%1$s", " AND "),
-                        each(given, same("p.%1$s", "c.%1$s"), " AND "),
-                        Long.MAX_VALUE);
+        String query = session.home()
+                .unchangedByReplace(session.connection(), plan, proposed, copy)
+                .orElse(null);
+        if (query == null) {
+            return;
+        }
         try (PreparedStatement statement =
                         HomeStatements.run(session, Sql.text(query), List.of(), request.execution());
                 ResultSet rows = statement.getResultSet()) {
@@ -91,18 +75,6 @@ final class ReplaceCount {
                 }
             }
         }
-    }
-
-    private static String same(String one, String other) {
-        return "%1$s <=> %2$s AND CAST(%1$s AS BINARY) <=> CAST(%2$s AS BINARY)".formatted(one, other);
-    }
-
-    private String each(List<Integer> columns, String template, String separator) {
-        return columns.stream().map(column -> template.formatted(name(column))).collect(joining(separator));
-    }
-
-    private String name(int column) {
-        return destination.home().quote(destination.field(column).name());
     }
 
     /** Whether the rows must be fetched again after the write, to see what the server has filled in. */

@@ -10,7 +10,7 @@ import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.value.RowBuffer;
-import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ public final class RowStream implements AutoCloseable {
     }
 
     public boolean padsChar() throws SQLException {
-        return session.factCache().tables().home().has(HomeDialect.Trait.PADDED_CHAR);
+        return session.factCache().tables().home().has(Trait.PADDED_CHAR);
     }
 
     /** Null after the last row. */

@@ -18,8 +18,8 @@ import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
-import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.ZeroDate;
@@ -52,6 +52,7 @@ final class RowWriter {
     private final List<Integer> otherDrawn;
 
     private final boolean nullGenerates;
+    private final boolean reportsInsertId;
     private final TargetTable table;
     private final KeyedRows keyed;
     private boolean generatedAny;
@@ -73,7 +74,8 @@ final class RowWriter {
         this.otherDrawn = destination.allColumns().stream()
                 .filter(column -> column != identity && destination.drawsFor(Stream.of(column)))
                 .toList();
-        this.nullGenerates = destination.home().has(HomeDialect.Trait.NULL_GENERATES_KEY);
+        this.nullGenerates = destination.home().has(Trait.NULL_GENERATES_KEY);
+        this.reportsInsertId = destination.home().has(Trait.REPORTS_INSERT_ID);
     }
 
     TargetTable table() {
@@ -107,8 +109,8 @@ final class RowWriter {
         for (Object[] row = rows.next(); row != null; row = rows.next(), total++) {
             List<Integer> given = given(row);
             drawsUnseen |= !given.containsAll(otherDrawn);
-            // The first generated key is what MySQL's LAST_INSERT_ID() must report.
-            boolean firstKey = nullGenerates && identity >= 0 && !generatedAny && !given.contains(identity);
+
+            boolean firstKey = reportsInsertId && identity >= 0 && !generatedAny && !given.contains(identity);
             boolean alone = firstKey
                     || given.isEmpty()
                     || (!wanted.isEmpty() && !destination.dialect().can(RemoteDialect.Ability.INSERT_RETURNING));
@@ -202,7 +204,7 @@ final class RowWriter {
                     && (value == null
                             || (value instanceof Number number
                                     && number.doubleValue() == 0
-                                    && destination.home().has(HomeDialect.Trait.ZERO_GENERATES_KEY)));
+                                    && destination.home().has(Trait.ZERO_GENERATES_KEY)));
             if (value != SERVER_DEFAULT && !generated) {
                 given.add(column);
             }

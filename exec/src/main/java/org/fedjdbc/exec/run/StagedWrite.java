@@ -32,6 +32,7 @@ import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.Destination;
@@ -93,11 +94,11 @@ final class StagedWrite implements AutoCloseable {
             if (existing != null && before != null) {
                 load(existing, before);
             }
-            // MySQL reports the argument of LAST_INSERT_ID(id) as the key, even of a row that does not change.
+            // The conflict clause can set the insert id, even for a row that does not change.
             boolean asksKey = plan.proposal() != null
                     && plan.readback() == null
                     && !wanted.isEmpty()
-                    && dialect.has(HomeDialect.Trait.NULL_GENERATES_KEY);
+                    && dialect.has(Trait.REPORTS_INSERT_ID);
             long returnedBefore = returned.rows();
             long skippedBefore = writer.skipped();
             ReplaceCount replaced = new ReplaceCount(plan);
@@ -158,7 +159,7 @@ final class StagedWrite implements AutoCloseable {
     }
 
     private boolean numbersNewRows() {
-        return plan.proposal() != null && dialect.has(HomeDialect.Trait.NULL_GENERATES_KEY);
+        return plan.proposal() != null && dialect.risingNumber().isPresent();
     }
 
     private void create(Scratch table, List<List<Integer>> uniqueKeys) throws SQLException {
@@ -181,13 +182,13 @@ final class StagedWrite implements AutoCloseable {
                 table, Sql.text(session.home().scratchTable(table.name().toLowerCase(Locale.ROOT), shape, staging)));
     }
 
-    /** Under IGNORE or a lenient mode, MySQL stores a zero value for NULL, if it knows that the column takes none. */
+    /** A home that adjusts values stores a zero value for NULL, if it knows that the column takes none. */
     private boolean replacesNull(int column) {
         boolean alwaysGiven = plan.inserted().isEmpty()
                 ? Boolean.FALSE.equals(plan.assigned().get(column))
                 : plan.inserted().stream().allMatch(given -> given.contains(column))
                         && !plan.assigned().getOrDefault(column, false);
-        return dialect.has(HomeDialect.Trait.NULL_GENERATES_KEY)
+        return dialect.has(Trait.ADJUSTS_VALUES)
                 && alwaysGiven
                 && !destination.actual(column).nullable()
                 && destination.actual(column).generation() != RemoteTable.Generation.IDENTITY
@@ -393,16 +394,16 @@ final class StagedWrite implements AutoCloseable {
         return rows;
     }
 
-    /** A wide copy on MySQL has TEXT in place of varchar, and so has not cut what IGNORE or a lenient mode would. */
+    /** A wide copy may have unbounded text in place of varchar, and so has not cut what IGNORE or a lenient mode would. */
     private String stored(Table.Field field) {
-        boolean cuts = dialect.has(HomeDialect.Trait.NULL_GENERATES_KEY)
-                && (!dialect.has(HomeDialect.Trait.STRICT_ASSIGNMENT)
+        boolean cuts = dialect.has(Trait.ADJUSTS_VALUES)
+                && (!dialect.has(Trait.STRICT_ASSIGNMENT)
                         || IntStream.of(1, 2)
                                 .anyMatch(i ->
                                         request.statement().source().token(i).is("ignore")));
         String name = dialect.quote(field.name());
         return cuts && field.type().kind().isText() && field.type().size() != SqlType.ANY
-                ? "LEFT(%s, %d)".formatted(name, field.type().size())
+                ? dialect.phrases().prefix(name, field.type().size())
                 : name;
     }
 

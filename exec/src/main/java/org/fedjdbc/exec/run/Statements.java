@@ -41,7 +41,7 @@ public final class Statements {
                     Outcome outcome = run(session, current);
                     session.atHome()
                             .lastCounts()
-                            .note(current.statement(), () -> hasRows(outcome) ? -1 : count(outcome));
+                            .afterForeign(current.statement().source(), () -> hasRows(outcome) ? -1 : count(outcome));
                     return outcome;
                 }));
     }
@@ -68,7 +68,7 @@ public final class Statements {
                     run);
         } catch (SQLException e) {
             alterations.doubt(tables);
-            session.atHome().lastCounts().note(request.statement(), () -> -1L);
+            session.atHome().lastCounts().afterForeign(request.statement().source(), () -> -1L);
             throw e;
         }
     }
@@ -176,7 +176,7 @@ public final class Statements {
             }
             Outcome outcome = writes.finish();
             Arrays.setAll(counts, writes.counts()::get);
-            session.atHome().lastCounts().note(request.statement(), () -> counts[counts.length - 1]);
+            session.atHome().lastCounts().afterForeign(request.statement().source(), () -> counts[counts.length - 1]);
             return Optional.of(outcome);
         }
     }

@@ -4,7 +4,7 @@ import java.sql.SQLException;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
-import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.syntax.Template;
 
@@ -15,7 +15,7 @@ final class Templates {
     /** The request as it is, unless its template goes straight to a server for a few rows. The home then sees neither. */
     static Request shared(Session session, Request request) throws SQLException {
         Template template = request.statement().template().orElse(null);
-        if (template == null || request.statement().home().has(HomeDialect.Trait.NARROW_ARITHMETIC)) {
+        if (template == null || request.statement().home().has(Trait.INTEGER_LITERALS_ADAPT)) {
             return request;
         }
         ForeignStatement statement = session.analyze(template.text()).orElse(null);

@@ -28,6 +28,7 @@ import org.fedjdbc.exec.value.Coercion;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.Unfit;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.Destination;
@@ -81,10 +82,10 @@ final class Writes implements AutoCloseable {
 
     static WritePlan plan(Session session, Request request, List<Arguments.Given> given, PlannerOptions options)
             throws SQLException {
-        // MySQL's drivers report keys only for inserts.
+
         boolean wantsRows = request.keys().wanted()
                 && (request.statement().write().orElse(null) instanceof Write.Insert
-                        || !request.statement().home().has(HomeDialect.Trait.NULL_GENERATES_KEY));
+                        || !request.statement().home().has(Trait.REPORTS_INSERT_ID));
         FactCache.PlanKey key = Planned.key(request, given, options);
         for (Object variant : session.factCache().plans(key)) {
             if (variant instanceof Cached cached && Arguments.satisfy(given, cached.assumptions())) {
@@ -426,9 +427,8 @@ final class Writes implements AutoCloseable {
                 : new WritePlan.Readback(Sql.text(request.keys().selectList(target.destination())), "fed_keys");
         Outcome.AtHome rows = HomeStatements.show(
                 session, target.destination().outputs(target.wanted()), target.returned(), list, request);
-        // PostgreSQL's driver takes the rows of RETURNING as the generated keys, if those are asked for.
-        boolean asKeys =
-                readback == null || (request.keys().wanted() && !home.has(HomeDialect.Trait.NULL_GENERATES_KEY));
+        // A driver that has no insert id takes the rows of RETURNING as the generated keys, if those are asked for.
+        boolean asKeys = readback == null || (request.keys().wanted() && !home.has(Trait.REPORTS_INSERT_ID));
         return asKeys ? new Outcome.Changed(count, rows) : rows;
     }
 

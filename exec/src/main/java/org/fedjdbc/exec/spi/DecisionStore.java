@@ -28,11 +28,14 @@ public interface DecisionStore {
     }
 
     /**
-     * What follows {@code INSERT … SELECT values}, so that the row outlives a crash once its commit returns.
+     * The query by which INSERT takes a row of these values, such that it outlives a crash once its commit returns.
      *
      * @param longestIdle after which the server may take the transaction's client for dead; zero for never
      */
-    default String durably(Duration longestIdle) {
+    String durably(String values, Duration longestIdle);
+
+    /** What a query ends in so as to give all its rows, whatever limit the session sets. */
+    default String unlimited() {
         return "";
     }
 

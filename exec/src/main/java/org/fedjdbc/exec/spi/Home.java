@@ -24,6 +24,7 @@ import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.physical.Fragment;
+import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.Reference;
@@ -162,6 +163,9 @@ public interface Home extends Database {
         return false;
     }
 
+    /** Throws the home's own error if {@link #isAborted}. */
+    default void requireNotAborted(Connection connection) throws SQLException {}
+
     /** Whether the home's driver raised the error by itself, which leaves the transaction as it was. */
     default boolean isDriversOwn(SQLException error) {
         return false;
@@ -231,20 +235,30 @@ public interface Home extends Database {
         return connection.getTransactionIsolation();
     }
 
-    default Styles styles(Connection connection) throws SQLException {
-        return Jdbc.query(
-                        connection,
-                        "SELECT current_setting('TimeZone'), extract(timezone FROM now())",
-                        row -> Styles.of(row.getString(1), ZoneOffset.ofTotalSeconds(row.getInt(2))))
-                .get(0);
-    }
+    Styles styles(Connection connection) throws SQLException;
 
     default Optional<Sequences> sequences() {
         return Optional.empty();
     }
 
-    /** Makes it look as if the session's last statement had changed so many rows or, for -1, had been a query. */
-    default void restoreRowCount(Connection connection, long count) throws SQLException {}
+    /** Asked once for each connection. */
+    default LastCounts lastCounts(Connection connection) {
+        return LastCounts.NONE;
+    }
+
+    /** For a driver that learns nothing from the place of a parameter: any statement that has so many. */
+    default Optional<String> withParameters(int count) {
+        return Optional.empty();
+    }
+
+    /**
+     * For a home whose REPLACE counts no deletion for a row that stays as it was: a query with a row for each such proposed
+     * row. It gives the number of the copied row, or NULL if the proposed row repeats the one before it with its key.
+     */
+    default Optional<String> unchangedByReplace(
+            Connection connection, WritePlan.Staged plan, String proposed, String copy) throws SQLException {
+        return Optional.empty();
+    }
 
     /** Whether, under REPEATABLE READ, a lock or write takes a row that has changed since the snapshot. */
     default boolean writesPastSnapshot(Connection connection) throws SQLException {

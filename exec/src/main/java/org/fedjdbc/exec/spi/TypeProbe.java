@@ -30,7 +30,8 @@ public record TypeProbe(HomeDialect dialect, Connection connection, Map<String, 
         if (type == null) {
             try (Statement statement = connection.createStatement()) {
                 type = reading.of(statement
-                        .executeQuery("SELECT CAST(NULL AS " + spelling + ") LIMIT 0")
+                        .executeQuery(dialect.phrases().select("CAST(NULL AS " + spelling + ")")
+                                + dialect.phrases().limit(0))
                         .getMetaData());
             }
             known.put(spelling, type);

@@ -29,7 +29,7 @@ public final class PassThrough {
 
     public <T> T run(String sql, List<Command> commands, Jdbc.Work<T> atHome) throws SQLException {
         try {
-            session.lastCounts().before(sql, commands);
+            session.lastCounts().beforeOwn(sql, session.grammar(), commands);
             session.lastKey().before(sql, commands);
         } catch (SQLException e) {
             throw session.refuse(e);

@@ -45,11 +45,9 @@ public final class StatementScope {
         running = execution;
         try {
             return transaction.reporting(() -> {
-                if (session.home().isAborted(session.connection())) {
-                    Jdbc.execute(session.connection(), "SELECT 1");
-                }
+                session.home().requireNotAborted(session.connection());
                 start(statement, execution);
-                session.lastCounts().before(statement);
+                session.lastCounts().beforeForeign(statement.source());
                 session.lastKey().before(statement.text(), List.of());
                 Backoff backoff = new Backoff(session.federation().settings());
                 while (true) {
@@ -147,10 +145,8 @@ public final class StatementScope {
             home.ofStatement().commit();
             return;
         }
-        if (session.isAborted()) {
-            // COMMIT would roll back without a word.
-            Jdbc.execute(session.connection(), "SELECT 1");
-        }
+        // COMMIT would roll back without a word.
+        session.home().requireNotAborted(session.connection());
         home.writes().noteStatement(statement.source().text());
         List<RemoteSession> holding = remotes.all().stream()
                 .filter(remote -> remote.isInStatement() && remote.transaction().holdsLocks())

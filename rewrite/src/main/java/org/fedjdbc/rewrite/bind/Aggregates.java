@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.fedjdbc.rewrite.dialect.Builtin;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -24,15 +25,11 @@ public final class Aggregates {
         this.coercions = coercions;
     }
 
-    static boolean isAggregate(String name) {
-        return name.matches("count|sum|min|max|avg");
-    }
-
     /** Null if its use with such arguments has no sure meaning. */
     @Nullable
-    Aggregate aggregate(String name, boolean distinct, List<Scalar> arguments, @Nullable Scalar filter) {
-        Aggregate.Function function = Aggregate.Function.valueOf(name.toUpperCase(Locale.ROOT));
-        if (arguments.size() > 1 || (arguments.isEmpty() && function != Aggregate.Function.COUNT)) {
+    Aggregate aggregate(Builtin builtin, boolean distinct, List<Scalar> arguments, @Nullable Scalar filter) {
+        Aggregate.Function function = Aggregate.Function.valueOf(builtin.name());
+        if (!builtin.takes(arguments.size())) {
             return null;
         }
         if (arguments.isEmpty() && filter == null) {
@@ -61,7 +58,7 @@ public final class Aggregates {
             // A sum of reals is rounded to single precision at each step.
             case SUM, AVG_SUM, AVG ->
                 kind.isExactNumber() || kind == Kind.DOUBLE
-                        ? home.resultType(function == Aggregate.Function.AVG ? "avg" : "sum", argument)
+                        ? home.resultType(function == Aggregate.Function.AVG ? Builtin.AVG : Builtin.SUM, argument)
                         : SqlType.OTHER;
         };
     }
@@ -81,14 +78,15 @@ public final class Aggregates {
 
     @Nullable
     Scalar window(
-            String name,
+            Builtin builtin,
             List<Scalar> arguments,
             @Nullable Scalar filter,
             List<Scalar> partitionBy,
             List<Scalar.SortKey> orderBy,
             String frame) {
-        if (isAggregate(name)) {
-            Aggregate aggregate = name.equals("avg") ? null : aggregate(name, false, arguments, filter);
+        String name = builtin.name().toLowerCase(Locale.ROOT);
+        if (builtin.isAggregate()) {
+            Aggregate aggregate = builtin == Builtin.AVG ? null : aggregate(builtin, false, arguments, filter);
             return aggregate == null
                     ? null
                     : new Scalar.Window(name, aggregate.parts(), partitionBy, orderBy, frame, aggregate.type());
@@ -97,15 +95,15 @@ public final class Aggregates {
                 && arguments.get(1) instanceof Scalar.Constant offset
                 && offset.value() != null
                 && Values.isPositive(offset.value());
-        SqlType type = switch (name) {
-            case "row_number", "rank", "dense_rank" -> SqlType.BIGINT;
-            case "lag", "lead" ->
+        SqlType type = switch (builtin) {
+            case ROW_NUMBER, RANK, DENSE_RANK -> SqlType.BIGINT;
+            case LAG, LEAD ->
                 arguments.size() == 1 || byOffset ? arguments.get(0).type() : SqlType.OTHER;
-            case "first_value", "last_value" ->
+            case FIRST_VALUE, LAST_VALUE ->
                 arguments.size() == 1 ? arguments.get(0).type() : SqlType.OTHER;
             default -> SqlType.OTHER;
         };
-        boolean framed = !frame.isEmpty() && !name.endsWith("_value");
+        boolean framed = !frame.isEmpty() && builtin != Builtin.FIRST_VALUE && builtin != Builtin.LAST_VALUE;
         return type.kind().hasEquality() && filter == null && !framed
                 ? new Scalar.Window(name, arguments, partitionBy, orderBy, frame, type)
                 : null;

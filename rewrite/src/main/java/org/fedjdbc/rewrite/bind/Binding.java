@@ -13,6 +13,7 @@ import java.util.Set;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.Field;
 import org.fedjdbc.rewrite.logical.Project;
@@ -193,7 +194,7 @@ public final class Binding {
         if (item.alias() == null && !(item.expression() instanceof Expression.Star)) {
             Span span = item.span();
             Optional.ofNullable(fields.get(0).name()).ifPresent(label -> impliedLabels.put(span, label));
-            labelsShowParameters |= home().has(HomeDialect.Trait.LABELS_SHOW_PARAMETERS)
+            labelsShowParameters |= home().has(Trait.LABELS_SHOW_PARAMETERS)
                     && source.parametersBefore(span.end()) > source.parametersBefore(span.start());
         }
     }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -85,7 +85,7 @@ final class Coercions {
     /** MySQL's {@code bit(1)} is a byte in a string, and so has no kind of its own. Anything else stays as it is. */
     Scalar bitAsNumber(Scalar scalar) {
         return scalar instanceof Scalar.ColumnRef column
-                        && home.has(Trait.NUMERIC_BOOLEANS)
+                        && home.has(Trait.BITS_ARE_NUMBERS)
                         && column.relation().origin() instanceof Relation.Foreign
                         && column.type().toString().matches("(?i)bit(\\(1\\))?")
                 ? retyped(column, SqlType.integer(8))
@@ -325,8 +325,8 @@ final class Coercions {
         if (home.has(Trait.SCALE_PER_VALUE) && types.stream().anyMatch(type -> type.scale() != scale)) {
             return SqlType.NUMERIC;
         }
-        // Beyond 38 digits, DuckDB gives up decimal places.
-        if (home.has(Trait.NARROW_ARITHMETIC) && whole + scale > 38) {
+
+        if (!home.arithmetic().canHold(whole + scale)) {
             return SqlType.OTHER;
         }
         return SqlType.decimal(whole == SqlType.ANY ? SqlType.ANY : whole + scale, scale);

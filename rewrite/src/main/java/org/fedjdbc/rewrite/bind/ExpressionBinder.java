@@ -6,10 +6,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.fedjdbc.rewrite.dialect.Builtin;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Condition;
 import org.fedjdbc.rewrite.logical.Field;
 import org.fedjdbc.rewrite.logical.Op;
@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns parsed expressions into {@link Scalar}s. What it cannot give a sure meaning becomes {@link HomeOnly}. */
 final class ExpressionBinder {
 
-    private static final Pattern IS_NULL = Pattern.compile("(?i)is\\s+null$");
     private final Binding binding;
     private final HomeDialect home;
     private final QueryBinder queries;
@@ -74,7 +73,7 @@ final class ExpressionBinder {
     Scalar.SortKey sortKey(Query.SortItem item, Scalar value) {
         binding.limits().checkSorted(value);
         noteEnums(List.of(value));
-        boolean byDefault = item.descending() ? home.has(Trait.NULLS_SORT_HIGH) : home.has(Trait.NULLS_SORT_LOW);
+        boolean byDefault = home.nullsFirst(item.descending());
         return new Scalar.SortKey(value, item.descending(), requireNonNullElse(item.nullsFirst(), byDefault));
     }
 
@@ -95,7 +94,11 @@ final class ExpressionBinder {
         } else if (expression instanceof Expression.FunctionCall call) {
             return call(call, scope);
         } else if (expression instanceof Expression.Cast cast) {
-            return functions.cast(bind(cast.operand(), scope), cast.type());
+            List<Scalar> operand = List.of(bind(cast.operand(), scope));
+            return functions
+                    .apply(home.meanings("cast " + cast.type()), operand)
+                    .orElseGet(
+                            () -> new HomeOnly("only the home can cast to " + cast.type(), Volatility.STABLE, operand));
         } else if (expression instanceof Expression.Star star) {
             return new HomeOnly("a star stays at home", Volatility.UNKNOWN, List.of(names.row(star, scope)));
         } else if (expression instanceof Expression.Nested nested) {
@@ -141,17 +144,20 @@ final class ExpressionBinder {
             return new HomeOnly(
                     operator.equals("row") ? Predicates.ROW : Predicates.ARRAY, Volatility.STABLE, operands);
         }
-        Scalar known = functions.apply(home.commonName(operator), operands);
+
         // COLLATE changes the meaning of whatever is around it, so it must never be evaluated apart.
-        return known != null
-                ? known
-                : homeOnly(operator, operator.equals("collate") ? Volatility.VOLATILE : Volatility.STABLE, operands);
+        return functions
+                .apply(home.meanings(operator), operands)
+                .orElseGet(() -> homeOnly(
+                        operator, operator.equals("collate") ? Volatility.VOLATILE : Volatility.STABLE, operands));
     }
 
     private Scalar call(Expression.FunctionCall call, Scope scope) {
         String written = home.fold(call.name().get(call.name().size() - 1));
-        String name = call.name().size() == 1 && !call.name().get(0).quoted() ? home.commonName(written) : "";
-        boolean countsRows = name.equals("count")
+        List<Builtin> meanings =
+                call.name().size() == 1 && !call.name().get(0).quoted() ? home.meanings(written) : List.of();
+        Builtin builtin = meanings.isEmpty() ? null : meanings.get(0);
+        boolean countsRows = builtin == Builtin.COUNT
                 && call.arguments().size() == 1
                 && call.arguments().get(0) instanceof Expression.Star star
                 && star.qualifier().isEmpty();
@@ -161,15 +167,15 @@ final class ExpressionBinder {
         List<Scalar> parts = new ArrayList<>(arguments);
         Stream.ofNullable(filter).forEach(parts::add);
         if (call.name().size() > 1) {
-            // DuckDB reads name.upper() as upper(name).
+            // A home may read name.upper() as upper(name).
             names.guess(
                             new Expression.Identifier(
                                     call.name().subList(0, call.name().size() - 1), call.span()),
                             scope)
                     .ifPresent(parts::add);
         }
-        if (written.equals("columns")) {
-            // DuckDB picks columns by a pattern.
+        if (builtin == Builtin.COLUMNS) {
+
             parts.add(names.everything(scope.columns()));
         }
         if (home.has(Trait.NUMERIC_BOOLEANS)
@@ -187,24 +193,27 @@ final class ExpressionBinder {
             List<Scalar.SortKey> orderBy = over.orderBy().stream()
                     .map(item -> sortKey(item, bind(item.expression(), scope)))
                     .toList();
-            Scalar window = over.base() != null || call.distinct()
+            Scalar window = builtin == null || over.base() != null || call.distinct()
                     ? null
-                    : aggregates.window(name, arguments, filter, partitionBy, orderBy, over.frame());
+                    : aggregates.window(builtin, arguments, filter, partitionBy, orderBy, over.frame());
             parts.addAll(partitionBy);
             orderBy.forEach(key -> parts.add(key.value()));
             return window != null ? window : homeOnly(written, Volatility.UNKNOWN, parts);
         }
-        if (Aggregates.isAggregate(name)) {
+        if (builtin != null && builtin.isAggregate()) {
             noteIfOuter(parts, scope);
-            Scalar aggregate = aggregates.aggregate(name, call.distinct(), arguments, filter);
+            Scalar aggregate = aggregates.aggregate(builtin, call.distinct(), arguments, filter);
             return aggregate != null ? aggregate : homeOnly(written, Volatility.UNKNOWN, parts);
         }
-        Scalar known = call.distinct() || filter != null ? null : functions.apply(name, arguments);
+        Scalar known = call.distinct() || filter != null
+                ? null
+                : functions.apply(meanings, arguments).orElse(null);
         if (known != null) {
             return known;
         }
-        Volatility volatility =
-                Functions.isSyntax(name) ? Volatility.STABLE : binding.facts().function(call.name());
+        Volatility volatility = builtin != null && builtin.isSyntax()
+                ? Volatility.STABLE
+                : binding.facts().function(call.name());
         if (volatility == Volatility.UNKNOWN) {
             noteIfOuter(parts, scope);
         }

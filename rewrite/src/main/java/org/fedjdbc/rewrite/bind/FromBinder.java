@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.AsOf;
 import org.fedjdbc.rewrite.logical.Condition;
 import org.fedjdbc.rewrite.logical.Field;
@@ -82,8 +83,8 @@ final class FromBinder {
             relation = table(table, outer);
         } else if (from instanceof From.Derived derived) {
             // DuckDB needs no LATERAL keyword.
-            boolean isLateral = binding.source().text().charAt(derived.span().start()) != '('
-                    || home.has(HomeDialect.Trait.IMPLICIT_LATERAL);
+            boolean isLateral =
+                    binding.source().text().charAt(derived.span().start()) != '(' || home.has(Trait.IMPLICIT_LATERAL);
             relation = derived(
                     queries.bind(derived.query(), isLateral ? lateral : outer),
                     false,
@@ -213,7 +214,7 @@ final class FromBinder {
         } else if (join.natural() || !join.using().isEmpty()) {
             columns = joinByName(join, left.columns(), right.columns(), on);
         } else {
-            Scope visible = home.has(HomeDialect.Trait.IMPLICIT_LATERAL) ? lateral : outer;
+            Scope visible = home.has(Trait.IMPLICIT_LATERAL) ? lateral : outer;
             List<Condition> written = expressions.conditions(
                     join.on(),
                     visible.nest(
@@ -254,7 +255,7 @@ final class FromBinder {
                                     ? names.uncertain(Volatility.STABLE, List.of(first, second))
                                     : join.type() == From.JoinType.RIGHT ? second : first));
         }
-        return join.type() == From.JoinType.RIGHT && home.has(HomeDialect.Trait.JOINS_IN_OUTER_ORDER)
+        return join.type() == From.JoinType.RIGHT && home.has(Trait.JOINS_IN_OUTER_ORDER)
                 ? arrange(merged, right, left)
                 : arrange(merged, left, right);
     }
@@ -266,11 +267,11 @@ final class FromBinder {
                 .map(field -> merged.getOrDefault(field.name(), field))
                 .toList();
         List<Field> rest = second.stream().filter(own).toList();
-        if (home.has(HomeDialect.Trait.JOINS_IN_PLACE) && inPlace.containsAll(merged.values())) {
+        if (home.has(Trait.JOINS_IN_PLACE) && inPlace.containsAll(merged.values())) {
             return Lists.concat(inPlace, rest);
         }
         List<Field> front = new ArrayList<>(merged.values());
-        if (home.has(HomeDialect.Trait.JOINS_IN_OUTER_ORDER)) {
+        if (home.has(Trait.JOINS_IN_OUTER_ORDER)) {
             front.sort(Comparator.comparingInt(inPlace::indexOf));
         }
         return Lists.concat(front, Lists.concat(first.stream().filter(own).toList(), rest));

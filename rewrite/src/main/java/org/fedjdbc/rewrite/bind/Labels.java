@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.syntax.CommonTables;
 import org.fedjdbc.rewrite.syntax.Expression;
@@ -23,7 +24,7 @@ record Labels(HomeDialect home) {
     String of(Expression expression, @Nullable Scalar value) {
         if (expression instanceof Expression.Identifier column) {
             return home.fold(column.parts().get(column.parts().size() - 1));
-        } else if (!home.has(HomeDialect.Trait.FUNCTIONS_NAME_COLUMNS)) {
+        } else if (!home.has(Trait.FUNCTIONS_NAME_COLUMNS)) {
             return null;
         } else if (expression instanceof Expression.FunctionCall call) {
             String name = home.fold(call.name().get(call.name().size() - 1));

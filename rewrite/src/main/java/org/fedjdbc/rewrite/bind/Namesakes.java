@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.QueryBlocks;
 import org.fedjdbc.rewrite.syntax.Refusal;
@@ -81,7 +82,7 @@ public final class Namesakes {
         List<Item> items = new ArrayList<>();
         for (Mention mention : found.mentions()) {
             boolean aliased = source.aliasAt(mention.next()).isPresent();
-            String schema = aliased && !home.has(HomeDialect.Trait.ALIASES_HAVE_SCHEMAS) ? NONE : schemaOf(mention);
+            String schema = aliased && !home.has(Trait.ALIASES_HAVE_SCHEMAS) ? NONE : schemaOf(mention);
             if (!TAKE_NO_ALIAS.contains(source.token(0).key())) {
                 items.add(new Item(mention.knownAt(source), schema, mention));
             }
@@ -145,8 +146,7 @@ public final class Namesakes {
                     items,
                     item -> foreign.containsKey(item.mention())
                             && requireNonNull(item.mention()).role() == Role.TARGET);
-            boolean keepsTarget =
-                    home.has(HomeDialect.Trait.ALIASES_HAVE_SCHEMAS) && !targets.isEmpty() && !schemas.contains(NONE);
+            boolean keepsTarget = home.has(Trait.ALIASES_HAVE_SCHEMAS) && !targets.isEmpty() && !schemas.contains(NONE);
             (keepsTarget ? schemas : foreignSchemas)
                     .stream()
                             .filter(schema -> !schema.equals(NONE)
@@ -168,7 +168,7 @@ public final class Namesakes {
                                 .span()
                                 .to(table),
                         renamed.getOrDefault(schema, table.of(source.text())));
-            } else if (home.has(HomeDialect.Trait.SUBQUERIES_HAVE_ANY_SCHEMA)
+            } else if (home.has(Trait.SUBQUERIES_HAVE_ANY_SCHEMA)
                     && !schemas.contains(schema)
                     && !schemas.contains(NONE)) {
                 // A stand-in would answer to the wrong schema. As one name, the two fail as they should.

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Field;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Relation;
@@ -145,9 +145,9 @@ final class Predicates {
 
     Scalar between(List<Scalar> operands) {
         Scalar subject = operands.get(0);
-        // MySQL brings all three to one type, and so may compare a pair otherwise than on its own.
+
         if (!isRepeatable(subject)
-                || (binding.home().has(Trait.NUMERIC_BOOLEANS)
+                || (binding.home().has(Trait.BETWEEN_HAS_ONE_TYPE)
                         && (coercions.comparable(operands).isEmpty()
                                 || (subject.isValue()
                                         && operands.get(1).kind()

@@ -6,7 +6,6 @@ import java.util.Optional;
 import org.fedjdbc.catalog.DeclaredType;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.logical.Table;
-import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Grammar;
@@ -20,83 +19,6 @@ import org.fedjdbc.rewrite.type.SqlType;
  * are part of the key under which plans are cached.
  */
 public interface HomeDialect {
-    /** Where the homes' rules part ways. */
-    enum Trait {
-        /** A column may be named as {@code schema.alias.column}. */
-        ALIASES_HAVE_SCHEMAS,
-        /** The columns of a join by name follow the order of its outer table, which for RIGHT JOIN is the second. */
-        JOINS_IN_OUTER_ORDER,
-        /** The shared columns of a join by name stay where the first table has them, instead of going first. */
-        JOINS_IN_PLACE,
-        /** It takes an outer join with one empty side to have no rows, and so may misjudge a sum of counts above it. */
-        MISCOUNTS_OUTER_JOINS,
-        /** Conditions are numbers, and numbers are conditions. */
-        NUMERIC_BOOLEANS,
-        /** Integer arithmetic is done in 64 bits. */
-        WIDE_ARITHMETIC,
-        /** Each decimal value has its own scale, rather than its type's. */
-        SCALE_PER_VALUE,
-        /** An integer literal takes the narrowest type, and decimal arithmetic stops at 18 digits where it can. */
-        NARROW_ARITHMETIC,
-        /** CHAR values are padded, which shows in LIKE and in a comparison with other text. */
-        PADDED_CHAR,
-        NULLS_SORT_LOW,
-        NULLS_SORT_HIGH,
-        /** A select item's alias can be used inside an expression of another clause. */
-        ALIASES_IN_EXPRESSIONS,
-        /** A function call that has no alias is labelled with the function's name. */
-        FUNCTIONS_NAME_COLUMNS,
-        /** A label that is made from an item's text shows the values of its parameters. */
-        LABELS_SHOW_PARAMETERS,
-        /** Grouping by a table's key lets a query use its other columns. */
-        GROUPS_BY_KEY,
-        /** A grouped query may use all columns that follow from its groups, through keys and equalities, and no others. */
-        GROUPS_BY_DEPENDENCE,
-        /** A statement cannot open a temporary table twice, as two readers of one WITH query do. */
-        OPENS_TEMPORARY_TABLES_ONCE,
-        /** The OF of a locking clause cannot name a subquery, and so no stand-in. */
-        LOCKS_ONLY_TABLES,
-        /** Where IN must tell NULL from FALSE, a key that the home makes for a stand-in can cost the subquery a filter. */
-        LOSES_FILTERS_UNDER_IN,
-        /** The session cuts short the result of any query that has no limit of its own. */
-        LIMITS_RESULTS,
-        LIKE_ESCAPES_WITH_BACKSLASH,
-        /** A subquery in FROM sees the tables to its left without saying LATERAL. */
-        IMPLICIT_LATERAL,
-        /** A quotient has more digits inside a statement than it shows, so it cannot be evaluated apart. */
-        HIDDEN_DIGITS,
-        /** An instant reads as a clock time in the session's zone, which does not always say which instant it is. */
-        LOCAL_INSTANTS,
-        /** Rows compare field by field, so that a NULL field can make the outcome unknown. */
-        STANDARD_ROWS,
-        /** A computed column's type depends on whether the plan stores it on the way, which LIMIT 0 prevents. */
-        TYPES_FOLLOW_PLAN,
-        /** A value that does not fit its column is an error, never cut to size. */
-        STRICT_ASSIGNMENT,
-        /** An INSERT that lists no columns may leave out the last ones. */
-        SHORT_ROWS,
-        /** A cursor over a query reads and locks just what INSERT ... SELECT would. */
-        CURSORS,
-        /** Inserting NULL asks for a generated key. */
-        NULL_GENERATES_KEY,
-        /** So does inserting 0. */
-        ZERO_GENERATES_KEY,
-        /** In WHERE, IS NULL finds the zero dates of a column that takes no NULL. */
-        ZERO_DATES_PASS_FOR_NULL,
-        /** It does so under OR, in HAVING and in the ON of an inner join too. */
-        ZERO_DATES_PASS_WIDELY,
-        /** A subquery in FROM may answer to its name under any schema. */
-        SUBQUERIES_HAVE_ANY_SCHEMA,
-        /** GROUP BY orders the result too, unless ORDER BY does. */
-        SORTS_GROUPS,
-        /** Under sql_safe_updates, a LIMIT alone does not let a DELETE pass. */
-        SAFE_DELETES_NEED_WHERE,
-        /** See {@link Trees#isUnsafeToMerge}. Stand-ins make the fault likelier than tables do. */
-        MERGES_UNSAFELY,
-        /** The planner guesses far too few rows for a filter on shipped rows. */
-        UNDERESTIMATES_FILTERS
-    }
-
     boolean has(Trait trait);
 
     Grammar grammar();
@@ -109,9 +31,16 @@ public interface HomeDialect {
         return "";
     }
 
+    Phrases phrases();
+
+    /** The words for each that this home needs. */
+    default Map<Workaround, String> workarounds() {
+        return Map.of();
+    }
+
     /** What a query ends in so as to give all its rows, whatever limit the session sets. */
     default String unlimited() {
-        return has(Trait.LIMITS_RESULTS) ? " LIMIT " + Long.MAX_VALUE : "";
+        return has(Trait.LIMITS_RESULTS) ? phrases().limit(Long.MAX_VALUE) : "";
     }
 
     /** A column's name, in the form in which two such names are compared. */
@@ -167,11 +96,18 @@ public interface HomeDialect {
     /** The type as a column definition spells it, with its collation. */
     String spell(SqlType type);
 
-    /** The name that {@link org.fedjdbc.rewrite.bind.Functions} knows an operator or function by, if it is one of them. */
-    String commonName(String written);
+    /** See {@link FunctionTable}. */
+    List<Builtin> meanings(String name);
 
-    /** The result type of {@code sum}, {@code avg} or {@code extract}, which varies from home to home. */
-    SqlType resultType(String function, SqlType argument);
+    Arithmetic arithmetic();
+
+    /** Where NULL sorts, unless the query says. */
+    default boolean nullsFirst(boolean descending) {
+        return false;
+    }
+
+    /** The result type of SUM, AVG or a part of a date, which varies from home to home. */
+    SqlType resultType(Builtin function, SqlType argument);
 
     /** The type of a computed string of at most {@code length} characters. */
     default SqlType computedText(int length, Collation collation) {
@@ -215,6 +151,16 @@ public interface HomeDialect {
     /** What follows the name of a scratch table, for its rows to come in the order in which they were inserted. */
     default String inInsertionOrder() {
         return "";
+    }
+
+    /** An expression that rises with each row, for a home on which an upsert's rows do not lie in the order of their insertion. */
+    default Optional<String> risingNumber() {
+        return Optional.empty();
+    }
+
+    /** The select item that shows a column as the driver shows a generated key. See {@link Trait#REPORTS_INSERT_ID}. */
+    default String asInsertId(String column) {
+        return column;
     }
 
     /** What follows a query, for it to see the rows that a write in its place would. */

@@ -48,12 +48,22 @@ public record UnknownHomeDialect() implements HomeDialect {
     }
 
     @Override
-    public String commonName(String written) {
+    public List<Builtin> meanings(String name) {
+        return List.of();
+    }
+
+    @Override
+    public Arithmetic arithmetic() {
         throw unplannable();
     }
 
     @Override
-    public SqlType resultType(String function, SqlType argument) {
+    public Phrases phrases() {
+        throw unplannable();
+    }
+
+    @Override
+    public SqlType resultType(Builtin function, SqlType argument) {
         throw unplannable();
     }
 

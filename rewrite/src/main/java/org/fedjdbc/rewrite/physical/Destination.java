@@ -16,6 +16,7 @@ import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -156,7 +157,7 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
 
     /** A proposed value as the home compares it with keys: NULL, which conflicts with none, where 0 asks for a new key. */
     public String proposed(int column, String value) {
-        return home.has(HomeDialect.Trait.ZERO_GENERATES_KEY) && identity().equals(OptionalInt.of(column))
+        return home.has(Trait.ZERO_GENERATES_KEY) && identity().equals(OptionalInt.of(column))
                 ? "NULLIF(" + value + ", 0)"
                 : value;
     }

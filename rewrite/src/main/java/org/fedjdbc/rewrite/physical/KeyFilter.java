@@ -28,8 +28,12 @@ public record KeyFilter(KeySource source, String subject, SqlType type, int limi
      * @param filtered whether that asks more than that the key is not NULL
      */
     public record Probe(Sql key, Sql selected, Sql rest, boolean filtered) implements KeySource {
-        public Sql query(boolean distinct, int limit) {
-            return Sql.format("SELECT " + (distinct ? "DISTINCT " : "") + "{0} {1} LIMIT " + limit, selected, rest);
+        public Sql query(HomeDialect home, boolean distinct, int limit) {
+            return Sql.format(
+                    "SELECT " + (distinct ? "DISTINCT " : "") + "{0} {1}"
+                            + home.phrases().limit(limit),
+                    selected,
+                    rest);
         }
 
         /** Has a row if a commit since the probe has added a key. */

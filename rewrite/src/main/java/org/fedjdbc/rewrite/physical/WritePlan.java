@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ public sealed interface WritePlan {
     record Direct(PlanTree tree, Destination destination, Sql sql, boolean generatesKeys) implements WritePlan {
         /** Whether the home must learn the first generated key. */
         public boolean reportsKey() {
-            return generatesKeys && destination.home().has(HomeDialect.Trait.NULL_GENERATES_KEY);
+            return generatesKeys && destination.home().has(Trait.REPORTS_INSERT_ID);
         }
     }
 
@@ -82,7 +83,7 @@ public sealed interface WritePlan {
         /** Set in the rows that the statement updated. */
         public static final String TOUCHED = "fed_touched";
 
-        /** Rises with each row that an upsert inserts on MySQL, where rows lie in the order of a key or of those they replaced. */
+        /** Rises with each row that an upsert inserts where the home has a {@link HomeDialect#risingNumber}. */
         public static final String PLACE = "fed_place";
     }
 

@@ -12,6 +12,7 @@ import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.cost.Estimates;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Fetch;
 import org.fedjdbc.rewrite.logical.Lock;
 import org.fedjdbc.rewrite.logical.Project;
@@ -175,7 +176,7 @@ public final class Fragments {
     }
 
     private Fragment.Output output(String name, Scalar value, boolean joined) {
-        if (value.kind() == Kind.BOOLEAN && home.has(HomeDialect.Trait.NUMERIC_BOOLEANS)) {
+        if (value.kind() == Kind.BOOLEAN && home.has(Trait.NUMERIC_BOOLEANS)) {
             return Fragment.Output.of(name, SqlType.INTEGER);
         }
         if (!(value instanceof Scalar.ColumnRef column)) {

@@ -2,7 +2,7 @@ package org.fedjdbc.rewrite.remote;
 
 import java.util.Optional;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.physical.WritePlan;
@@ -33,12 +33,12 @@ public record Assignments(Destination destination) {
         SqlType type = destination.field(column).type();
         Kind from = value.kind();
         Kind to = type.kind();
-        boolean lenient = home.has(Trait.NUMERIC_BOOLEANS);
+        boolean lenient = home.has(Trait.ASSIGNS_TEXT_FREELY);
         boolean converts = from == Kind.NULL
                 || (from == to && to.hasEquality())
                 || switch (from) {
                     case INTEGER, DECIMAL -> to.isExactNumber() || to == Kind.DOUBLE;
-                    case BOOLEAN -> lenient && to == Kind.INTEGER;
+                    case BOOLEAN -> home.has(Trait.NUMERIC_BOOLEANS) && to == Kind.INTEGER;
                     case TEXT ->
                         to == Kind.CHAR
                                 || (lenient && to == Kind.ENUM)

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.fedjdbc.rewrite.dialect.HomeDialect.Trait;
 import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.HomeClause;
 import org.fedjdbc.rewrite.logical.Join;
@@ -58,7 +58,7 @@ public record ModifyShippability(Destination destination, Target target) {
         } else if (columns.contains(identity) && !isGivenKey(insert.query(), columns.indexOf(identity))) {
             return Optional.of("databases differ on whether NULL and 0 ask for a generated key");
         } else if (destination.generatesKey(columns)
-                && destination.home().has(Trait.NULL_GENERATES_KEY)
+                && destination.home().has(Trait.REPORTS_INSERT_ID)
                 && !dialect.can(RemoteDialect.Ability.INSERT_RETURNING)) {
             return Optional.of("the home must learn the generated key");
         }

@@ -41,9 +41,10 @@ public final class Targets {
         HomeDialect home = binding.home();
         Sql expression = evaluated.expression();
         UnaryOperator<Sql> changed = value -> Sql.format(
-                "SELECT 1 FROM (SELECT 1 AS fed_one) fed_one WHERE NOT ({0})", home.notDistinct(expression, value));
+                "SELECT 1 FROM (" + home.phrases().select("1 AS fed_one") + ") fed_one WHERE NOT ({0})",
+                home.notDistinct(expression, value));
         return new Lookup(
-                Sql.format("SELECT {0}", home.transport(expression, evaluated.type())),
+                home.phrases().select(home.transport(expression, evaluated.type())),
                 evaluated.type(),
                 binding.arguments().demandsOn(evaluated),
                 origins.stream().anyMatch(Relation.Foreign.class::isInstance),

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.fedjdbc.rewrite.cost.Estimates;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Condition;
 import org.fedjdbc.rewrite.logical.Fetch;
@@ -113,8 +114,7 @@ final class SendPartialAggregation implements Rule.OnProject {
 
     private static @Nullable String flaw(
             Project select, List<Scalar.Aggregate> atHome, List<Scalar> keys, HomeDialect home) {
-        if (home.has(HomeDialect.Trait.MISCOUNTS_OUTER_JOINS)
-                && !select.joins().stream().allMatch(Join::isInner)) {
+        if (home.has(Trait.MISCOUNTS_OUTER_JOINS) && !select.joins().stream().allMatch(Join::isInner)) {
             return "the home has an outer join to make first";
         } else if (!atHome.stream().allMatch(SendPartialAggregation::ignoresDuplicates)) {
             return "an aggregate needs every row at home";

@@ -42,7 +42,7 @@ record FromText(Project select, HomeText text) {
                             needless.get().span().end()),
                     "");
         } else {
-            text.replace(span(item), "(SELECT 1 AS fed_one) " + text.freshName());
+            text.replace(span(item), text.oneRow());
         }
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,6 +14,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Lists;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Table;
@@ -37,7 +37,7 @@ public final class HomeText {
     private final Map<Integer, Sql> standIns = new HashMap<>();
     private final Map<Mention, Sql> redirected = new HashMap<>();
     private final TreeSet<Integer> reshapedAt = new TreeSet<>();
-    private final Set<Span> fenced = new HashSet<>();
+    private final Map<Span, String> fences = new HashMap<>();
     private final Set<Query.Select> regrouped = Lists.identitySet(List.of());
     private final Binding binding;
     private final Map<Span, String> labels = new HashMap<>();
@@ -80,9 +80,16 @@ public final class HomeText {
         return foreign.keySet().stream().anyMatch(mention -> span.covers(mention.span()));
     }
 
-    void wrap(Span span, String before, String after) {
-        edits.insert(span.start(), before);
-        edits.insert(span.end(), after);
+    /** @param template with {@code {0}} for the span's text */
+    void wrap(Span span, String template) {
+        int at = template.indexOf("{0}");
+        edits.insert(span.start(), template.substring(0, at));
+        edits.insert(span.end(), template.substring(at + "{0}".length()));
+    }
+
+    /** An item of FROM that has one row. */
+    String oneRow() {
+        return "(" + home.phrases().select("1 AS fed_one") + ") " + freshName();
     }
 
     /** Makes a query the input of another. */
@@ -91,9 +98,9 @@ public final class HomeText {
         edits.enclose(query, before, after);
     }
 
-    void wrapKeepingLabel(Span span, String before, String after) {
+    void wrapKeepingLabel(Span span, String template) {
         reshapedAt.add(span.start());
-        wrap(span, before, after);
+        wrap(span, template);
     }
 
     /** Replaces something from which the home derives labels or types. */
@@ -106,8 +113,8 @@ public final class HomeText {
         reshape(span, Sql.text(replacement));
     }
 
-    void preventMerging(Span paging) {
-        fenced.add(paging);
+    void preventMerging(Span paging, String fence) {
+        fences.put(paging, fence);
     }
 
     public boolean isReshaped() {
@@ -138,7 +145,7 @@ public final class HomeText {
     /** @param paging where the outermost query's limit stands, or would */
     public Sql finishWithoutRows(Span paging) {
         complete();
-        edits.replace(paging, " LIMIT 0");
+        edits.replace(paging, home.phrases().limit(0));
         return edited();
     }
 
@@ -148,7 +155,7 @@ public final class HomeText {
     }
 
     private Sql edited() {
-        return home.has(HomeDialect.Trait.OPENS_TEMPORARY_TABLES_ONCE)
+        return home.has(Trait.OPENS_TEMPORARY_TABLES_ONCE)
                 ? new CommonTableCopies(source, home, edits, binding.facts()).apply()
                 : edits.apply();
     }
@@ -163,15 +170,15 @@ public final class HomeText {
                 aliases.put(item, label);
             }
         });
-        binding.ungrouped().forEach(column -> wrap(column, "ANY_VALUE(", ")"));
+        binding.ungrouped().forEach(column -> wrap(column, "ANY_VALUE({0})"));
         aliases.putAll(binding.ungroupedLabels());
-        if (home.has(HomeDialect.Trait.LOCKS_ONLY_TABLES)) {
+        if (home.has(Trait.LOCKS_ONLY_TABLES)) {
             binding.homeLocks().forEach(this::narrow);
         }
         binding.dependentKeys().keySet().forEach(block -> groupBy(block, this::reference));
         aliases.putAll(labels);
         aliases.forEach((item, label) -> edits.insert(item.end(), "AS " + home.quote(label)));
-        fenced.forEach(paging -> edits.replace(paging, " LIMIT " + Long.MAX_VALUE));
+        fences.forEach(edits::replace);
     }
 
     private void narrow(Query.Locking locking, List<Name> tables) {

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.fedjdbc.rewrite.bind.Binding;
-import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Workaround;
 import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Apply;
 import org.fedjdbc.rewrite.logical.Condition;
@@ -26,28 +27,28 @@ import org.fedjdbc.rewrite.type.SqlType;
 /** Steers the home's own planner past the mistakes that it makes with stand-ins, and not with tables. */
 final class PlannerFaults {
     private final Binding binding;
-    private final HomeDialect home;
+    private final Map<Workaround, String> workarounds;
     private final HomeText text;
     private final Set<QueryNode> protectedLists = new HashSet<>();
 
     PlannerFaults(Binding binding, HomeText text) {
         this.binding = binding;
-        this.home = binding.home();
+        this.workarounds = binding.home().workarounds();
         this.text = text;
     }
 
     void avoidIn(Project select) {
-        if (home.has(HomeDialect.Trait.UNDERESTIMATES_FILTERS)
+        if (workarounds.containsKey(Workaround.OPAQUE_FILTER)
                 && select.relations().size() > 1) {
             select.conditions().forEach(condition -> shield(condition, select));
         }
-        if (home.has(HomeDialect.Trait.MERGES_UNSAFELY)) {
+        if (workarounds.containsKey(Workaround.MERGE_FENCE)) {
             select.from().leaves().stream()
                     .filter(select::isOptional)
                     .flatMap(leaf -> leaf.asRelation().stream())
                     .forEach(this::fence);
         }
-        if (home.has(HomeDialect.Trait.LOSES_FILTERS_UNDER_IN)) {
+        if (workarounds.containsKey(Workaround.UNKEYED_COLUMN)) {
             Set<Scalar> filters = Lists.identitySet(Condition.tests(select.conditions()));
             for (Node node = select.input(); node instanceof Apply apply; node = apply.input()) {
                 if (apply.expression().form() == Scalar.Subquery.Form.IN && !filters.contains(apply.expression())) {
@@ -66,7 +67,7 @@ final class PlannerFaults {
                 && Trees.subqueries(List.of(condition.test())).isEmpty()
                 && select.fetches().stream()
                         .anyMatch(fetch -> fetch.relations().containsAll(used) && !select.isOptional(fetch))) {
-            text.wrap(span, "CASE WHEN ", " THEN TRUE END");
+            text.wrap(span, words(Workaround.OPAQUE_FILTER));
         }
     }
 
@@ -77,12 +78,12 @@ final class PlannerFaults {
                 && query.text() instanceof Project.Written written
                 && Trees.isUnsafeToMerge(query)
                 && !Trees.foreignTables(query).isEmpty()) {
-            text.preventMerging(requireNonNull(written.paging()));
+            text.preventMerging(requireNonNull(written.paging()), words(Workaround.MERGE_FENCE));
         }
     }
 
     /**
-     * To answer {@code x IN (SELECT a FROM t WHERE b = 1)} where NULL and FALSE differ, MySQL may give a stand-in a key on (a, b).
+     * To answer {@code x IN (SELECT a FROM t WHERE b = 1)} where NULL and FALSE differ, a home may give a stand-in a key on (a, b).
      * When x is NULL it scans the rows instead, and forgets the test on b. So the listed columns are kept out of any key, and the
      * list is stored once where that can be done.
      */
@@ -123,8 +124,12 @@ final class PlannerFaults {
         }
         if (!keyable.isEmpty()) {
             text.replace(
-                    Span.at(select.syntax().span().start() + "SELECT".length()), "/*+ SUBQUERY(MATERIALIZATION) */");
-            keyable.forEach(column -> text.wrapKeepingLabel(column, "COALESCE(", ")"));
+                    Span.at(select.syntax().span().start() + "SELECT".length()), words(Workaround.STORED_SUBQUERY));
+            keyable.forEach(column -> text.wrapKeepingLabel(column, words(Workaround.UNKEYED_COLUMN)));
         }
+    }
+
+    private String words(Workaround workaround) {
+        return workarounds.getOrDefault(workaround, "");
     }
 }

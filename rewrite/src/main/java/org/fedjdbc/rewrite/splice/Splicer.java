@@ -44,7 +44,7 @@ public final class Splicer {
         sent.conditions().stream()
                 .map(Condition::span)
                 .filter(Objects::nonNull)
-                .forEach(span -> text.replace(span, "TRUE"));
+                .forEach(span -> text.replace(span, home.phrases().truth()));
         sent.find(Limit.class).map(Limit::span).ifPresent(span -> text.replace(span, home.unlimited()));
     }
 }

@@ -64,7 +64,7 @@ public record Grammar(Map<Terminal, List<String>> terminals, Set<Feature> featur
         ROW_CONSTRUCTORS,
         /** UPDATE and DELETE can change any of the tables that they join, so {@code SET a.b} names a table, not a field. */
         MULTI_TABLE_CHANGES,
-        MYSQL_TOKENS,
+
         /** The session's settings change the grammar in ways that the parser does not follow. */
         UNFAMILIAR
     }

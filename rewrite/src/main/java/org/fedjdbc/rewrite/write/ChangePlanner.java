@@ -132,7 +132,7 @@ final class ChangePlanner {
         }
         if (relations.size() == 1
                 || !change.verb().equals("update")
-                || !home.grammar().has(Grammar.Feature.MYSQL_TOKENS)) {
+                || !home.grammar().has(Grammar.Feature.MULTI_TABLE_CHANGES)) {
             return relations.subList(0, 1);
         }
         List<Field> columns = block.fields()

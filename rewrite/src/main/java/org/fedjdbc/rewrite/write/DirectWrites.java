@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.bind.Binding;
-import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Modify;
 import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.physical.Destination;
@@ -67,9 +67,9 @@ record DirectWrites(Destination destination, Binding binding, PlannerOptions opt
                 generatesKeys);
     }
 
-    /** PostgreSQL's lastval() follows every sequence, where LAST_INSERT_ID() follows only the keys of new rows. */
+    /** A home's last value follows every sequence, unless it is an insert id. */
     private boolean movesLastValue(Stream<Integer> defaulted) {
-        return !binding.home().has(HomeDialect.Trait.NULL_GENERATES_KEY) && destination.drawsFor(defaulted);
+        return !binding.home().has(Trait.REPORTS_INSERT_ID) && destination.drawsFor(defaulted);
     }
 
     private Target target() {

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;
@@ -27,7 +28,7 @@ public record SafeUpdates(Source source, Write.Change change, Destination destin
 
             return where != null
                     || !change.verb().equals("delete")
-                    || !destination.home().has(HomeDialect.Trait.SAFE_DELETES_NEED_WHERE);
+                    || !destination.home().has(Trait.SAFE_DELETES_NEED_WHERE);
         }
         return restricts(where) || select.from().stream().anyMatch(this::restricts);
     }

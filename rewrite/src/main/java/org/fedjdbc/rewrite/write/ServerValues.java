@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;
@@ -31,6 +32,10 @@ record ServerValues(StagedText staged) {
         return staged.destination();
     }
 
+    private boolean assignsInOrder() {
+        return staged.homeHas(Trait.ASSIGNS_IN_ORDER);
+    }
+
     private boolean isUnknown(int column) {
         return column >= 0
                 && !destination().hasDeclaredDefault(column)
@@ -43,11 +48,11 @@ record ServerValues(StagedText staged) {
         });
     }
 
-    /** MySQL lets a value use the row's other columns, which hold their defaults until they are given one. */
+    /** Where columns are assigned in order, a value can use the row's other columns, which hold their defaults until they are given one. */
     void check(Write.Insertion insertion, List<Integer> columns) {
         checkDefaultCalls();
         for (List<Optional<Expression>> row :
-                staged.isMySql() ? insertion.rows() : List.<List<Optional<Expression>>>of()) {
+                assignsInOrder() ? insertion.rows() : List.<List<Optional<Expression>>>of()) {
             Set<Integer> given = new HashSet<>();
             for (int i = 0; i < Math.min(row.size(), columns.size()); i++) {
                 if (row.get(i).isPresent()) {
@@ -58,10 +63,10 @@ record ServerValues(StagedText staged) {
         }
     }
 
-    /** MySQL computes a written DEFAULT in its turn, and the server does after all the values that it is sent. */
+    /** Such a home computes a written DEFAULT in its turn, and the server does after all the values that it is sent. */
     void checkDefaultOrder(Write.Insertion insertion, List<Integer> columns) {
         for (List<Optional<Expression>> row :
-                staged.isMySql() ? insertion.rows() : List.<List<Optional<Expression>>>of()) {
+                assignsInOrder() ? insertion.rows() : List.<List<Optional<Expression>>>of()) {
             for (int i = 0; i < Math.min(row.size(), columns.size()); i++) {
                 for (int read :
                         row.get(i).isEmpty() ? destination().readByDefault(columns.get(i)) : List.<Integer>of()) {
@@ -91,14 +96,14 @@ record ServerValues(StagedText staged) {
         }
     }
 
-    /** MySQL assigns from left to right, so a later value sees an earlier DEFAULT. */
+    /** Where columns are assigned in order, a later value sees an earlier DEFAULT. */
     void check(List<Write.Assignment> assignments) {
         checkDefaultCalls();
-        if (staged.isMySql()) {
+        if (assignsInOrder()) {
             checkDefaultOrder(assignments);
         }
         Set<Integer> defaulted = new HashSet<>();
-        for (Write.Assignment assignment : staged.isMySql() ? assignments : List.<Write.Assignment>of()) {
+        for (Write.Assignment assignment : assignsInOrder() ? assignments : List.<Write.Assignment>of()) {
             Expression value = assignment.value();
             if (value == null) {
                 defaulted.add(staged.column(assignment));

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.bind.InvisibleColumns;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.physical.WritePlan;
@@ -27,7 +28,6 @@ import org.fedjdbc.rewrite.splice.HomeText;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Expression;
 import org.fedjdbc.rewrite.syntax.From;
-import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.QueryBlocks;
 import org.fedjdbc.rewrite.syntax.Refusal;
@@ -44,8 +44,8 @@ record StagedText(Source source, Destination destination, Mention mention, From.
         return destination.home();
     }
 
-    boolean isMySql() {
-        return home().grammar().has(Grammar.Feature.MYSQL_TOKENS);
+    boolean homeHas(Trait trait) {
+        return home().has(trait);
     }
 
     Name name() {
@@ -69,7 +69,7 @@ record StagedText(Source source, Destination destination, Mention mention, From.
         if (insertion.columns() != null) {
             return insertion.columns().stream().map(destination::position).toList();
         }
-        boolean mayOmit = home().has(HomeDialect.Trait.SHORT_ROWS) && width > 0;
+        boolean mayOmit = home().has(Trait.SHORT_ROWS) && width > 0;
         List<Integer> columns = destination.allColumns().stream()
                 .filter(column -> !destination.field(column).declaration().invisible())
                 .limit(mayOmit ? width : Long.MAX_VALUE)
@@ -166,16 +166,19 @@ record StagedText(Source source, Destination destination, Mention mention, From.
             // IGNORE stays, for what it does to values.
             text.replace(
                     insert.head(),
-                    isMySql() && insert.head().of(source.text()).matches("(?is).*\\bignore\\b.*")
+                    homeHas(Trait.ADJUSTS_VALUES)
+                                    && insert.head().of(source.text()).matches("(?is).*\\bignore\\b.*")
                             ? "INSERT IGNORE INTO"
                             : "INSERT INTO");
         }
     }
 
     void change(Write.Change change, List<Relation> relations, boolean returnsAtHome) {
-        // MariaDB allows no alias in a DELETE from one table.
-        boolean bare =
-                isMySql() && change.verb().equals("delete") && change.deleted().isEmpty() && written.alias() == null;
+
+        boolean bare = homeHas(Trait.TARGETS_TAKE_NO_ALIAS)
+                && change.verb().equals("delete")
+                && change.deleted().isEmpty()
+                && written.alias() == null;
         text.redirect(mention, Sql.slot(Scratch.COPY).then(bare || written.alias() != null ? "" : " AS " + alias()));
         if (bare) {
             qualifiers(source.span()).forEach(qualifier -> text.replace(qualifier, Sql.slot(Scratch.COPY)));

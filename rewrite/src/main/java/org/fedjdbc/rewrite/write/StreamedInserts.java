@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Optional;
 import org.fedjdbc.rewrite.bind.Binding;
-import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Modify;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.physical.Destination;
@@ -22,7 +22,7 @@ final class StreamedInserts {
     /** Nothing if the home has values to convert or defaults to supply, which it does only by inserting into a copy. */
     static Optional<WritePlan> plan(Modify insert, Query written, Destination destination, Binding binding) {
         if (insert.homeOnly() != null
-                || !destination.home().has(HomeDialect.Trait.CURSORS)
+                || !destination.home().has(Trait.CURSORS)
                 || !written.with().isEmpty()
                 || !(written.body() instanceof Query.Parenthesized query)) {
             return Optional.empty();

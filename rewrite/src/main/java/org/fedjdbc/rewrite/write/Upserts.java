@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.QueryNode;
@@ -77,15 +78,15 @@ record Upserts(Destination destination, StagedText staged, Fragments fragments) 
         if (insert.head().of(staged.source().text()).matches("(?is).*\\bor\\s+replace\\b.*")) {
             columns.forEach(column -> assigned.put(column, false));
         }
-        // MySQL's count tells whether a row really changed, so there a row is marked only if its values cannot tell.
+        // Where the count tells whether a row really changed, a row is marked only if its values cannot tell.
         String touch = "";
-        if (!staged.isMySql() || readback != null || assigned.containsValue(true)) {
+        if (!staged.homeHas(Trait.UPSERTS_COUNT_CHANGES) || readback != null || assigned.containsValue(true)) {
             touch = StagedText.touch();
         } else if (!unknownWhenNew.isEmpty()
                 || assignments.stream()
                         .anyMatch(
                                 each -> !columns.contains(staged.column(each)) && !serverValues.keepsIdentity(each))) {
-            touch = "%s = IF(%s IS NULL, 1, NULL), ".formatted(Scratch.TOUCHED, Scratch.ROW);
+            touch = "%s = CASE WHEN %s IS NULL THEN 1 END, ".formatted(Scratch.TOUCHED, Scratch.ROW);
         }
         Plan plan = Plan.of(statement(insert, columns, aliased, fromSource, touch), List.of(existing));
         return new WritePlan.Staged(
@@ -120,7 +121,7 @@ record Upserts(Destination destination, StagedText staged, Fragments fragments) 
     }
 
     /**
-     * MySQL lets the conflict clause see the tables of the query, which are gone by the second step. Each use of one of
+     * The conflict clause may see the tables of the query, which are gone by the second step. Each use of one of
      * their columns is therefore given the proposed column that holds the same value.
      */
     private Map<Span, Integer> sourceColumns(
@@ -130,10 +131,11 @@ record Upserts(Destination destination, StagedText staged, Fragments fragments) 
                 .flatMap(relation -> relation.attributes().stream())
                 .flatMap(attribute -> Stream.ofNullable(attribute.name()))
                 .collect(Collectors.toSet());
-        boolean strict = home.has(HomeDialect.Trait.STRICT_ASSIGNMENT)
+        boolean strict = home.has(Trait.STRICT_ASSIGNMENT)
                 && !insert.head().of(staged.source().text()).matches("(?is).*\\bignore\\b.*");
         Map<Span, Integer> columns = new HashMap<>();
-        for (Write.Assignment assignment : staged.isMySql() ? assignments : List.<Write.Assignment>of()) {
+        for (Write.Assignment assignment :
+                home.has(Trait.UPSERTS_SEE_SOURCE) ? assignments : List.<Write.Assignment>of()) {
             for (Expression.Identifier name : Stream.ofNullable(assignment.value())
                     .flatMap(StagedText::namesIn)
                     .toList()) {
@@ -200,7 +202,8 @@ record Upserts(Destination destination, StagedText staged, Fragments fragments) 
             String touch) {
         Source source = staged.source();
         HomeDialect home = destination.home();
-        boolean mysql = staged.isMySql();
+        boolean bare = home.has(Trait.TARGETS_TAKE_NO_ALIAS);
+        String place = home.risingNumber().map(number -> ", " + number).orElse("");
         // Under other names, the proposed columns cannot be mistaken for the table's own in the conflict clause.
         Function<Integer, String> proposedName = column ->
                 aliased.containsKey(column) ? home.quote(aliased.get(column).text()) : "fed_c" + column;
@@ -220,23 +223,25 @@ record Upserts(Destination destination, StagedText staged, Fragments fragments) 
                 new Sql.Builder()
                         .add(" ")
                         .add(Sql.slot(Scratch.COPY))
-                        .add(mysql ? "" : " AS " + staged.alias())
-                        .add(" (" + staged.names(columns, "") + (mysql ? ", " + Scratch.PLACE : "") + ") SELECT "
+                        .add(bare ? "" : " AS " + staged.alias())
+                        .add(" (" + staged.names(columns, "") + (place.isEmpty() ? "" : ", " + Scratch.PLACE)
+                                + ") SELECT "
                                 + columns.stream()
                                         .map(column -> destination.proposed(column, proposedName.apply(column)))
                                         .collect(joining(", "))
-                                + (mysql ? ", UUID_SHORT()" : "") + " FROM (SELECT " + renamed + " FROM ")
+                                + place + " FROM (SELECT " + renamed + " FROM ")
                         .add(Sql.slot(Scratch.PROPOSED))
-                        .add(home.inInsertionOrder() + ") " + proposed + " WHERE TRUE ")
+                        .add(home.inInsertionOrder() + ") " + proposed + " WHERE "
+                                + home.phrases().truth() + " ")
                         .build());
-        if (mysql) {
+        if (bare) {
             staged.qualifiers(insert.conflict()).forEach(qualifier -> edits.replace(qualifier, Sql.slot(Scratch.COPY)));
         }
         fromSource.forEach((use, column) -> edits.replace(use, proposed + "." + proposedName.apply(column)));
         if (insert.onConflict() != null) {
             int start = insert.onConflict().start();
             edits.insert(start, touch);
-            if (!mysql) {
+            if (home.has(Trait.WHOLE_ROWS)) {
                 new WholeRows(staged, edits::replace)
                         .inConflictClause(new Span(start, insert.conflict().end()));
             }

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -29,7 +30,7 @@ record WholeRows(StagedText staged, BiConsumer<Span, String> replace) {
                                 .allMatch(part -> part instanceof Scalar.ColumnRef column
                                         && column.relation() == changed
                                         && binding.spanOf(column).isEmpty()));
-        if (!used || staged.isMySql()) {
+        if (!used || !staged.homeHas(Trait.WHOLE_ROWS)) {
             return;
         }
         HomeDialect home = staged.destination().home();
@@ -61,7 +62,8 @@ record WholeRows(StagedText staged, BiConsumer<Span, String> replace) {
         HomeDialect home = destination.home();
         String alias = home.quote(home.stored(row));
         String columns = staged.names(destination.allColumns(), alias + ".");
-        String whole = "(SELECT %s FROM (SELECT %s) %1$s)".formatted(alias, columns);
+        String whole =
+                "(SELECT %s FROM (%s) %1$s)".formatted(alias, home.phrases().select(columns));
         for (int i = 0; i < source.tokens().size(); i++) {
             Token token = source.token(i);
             Token before = source.token(i - 1);
