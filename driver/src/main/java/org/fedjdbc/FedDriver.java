@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.exec.config.Settings;
@@ -35,8 +36,8 @@ public final class FedDriver implements Driver {
             return null;
         }
         FedUrl parsed = FedUrl.parse(url, properties);
-        return new RetryingConnection(
-                Session.open(parsed.homeUrl(), parsed.homeProperties(), Settings.of(parsed.settings())));
+        return new RetryingConnection(Session.open(
+                BuiltInConnectors.ALL, parsed.homeUrl(), parsed.homeProperties(), Settings.of(parsed.settings())));
     }
 
     @Override

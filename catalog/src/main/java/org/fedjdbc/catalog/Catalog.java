@@ -74,34 +74,29 @@ public record Catalog(
     }
 
     /** Where a catalog file's relative paths start. */
-    static Path folderOf(Path file) {
+    public static Path folderOf(Path file) {
         return file.toAbsolutePath().resolveSibling("");
     }
 
-    /** The mapping for a login of the home database, or else the one for PUBLIC. A server of files needs none. */
+    /** The mapping for a login of the home database, or else the one for PUBLIC.  */
     public Optional<UserMapping> mapping(Server server, String login) {
         return mappings.stream()
                 .filter(mapping -> mapping.server().equals(server.name()))
                 .filter(mapping -> rank(mapping.login(), login) > 0)
                 .max(Comparator.comparingInt(mapping -> rank(mapping.login(), login)))
                 .or(() -> Optional.of(new UserMapping(null, server.name(), Options.NONE))
-                        .filter(none -> server.wrapper().holdsFiles()));
+                        .filter(none -> !server.wrapper().needsUserMapping()));
     }
 
     /** The server that the option {@code via} names. */
     public Optional<Server> cluster(Server server) {
         return server.options()
-                .find("via")
-                .map(via -> servers.stream()
-                        .filter(other -> other.wrapper() == Wrapper.TRINO_FDW
-                                && (other.name().equals(via.value())
-                                        || other.name()
-                                                .equals(new Name(via.value().strip(), false).folded())))
-                        .findFirst()
-                        .orElseThrow(() -> via.location()
-                                .error(
-                                        "Option \"via\" must name a trino_fdw server, and there is no \"%s\" among those."
-                                                .formatted(via.written()))));
+                .text("via")
+                .flatMap(via -> servers.stream()
+                        .filter(other -> other.wrapper().isCluster()
+                                && (other.name().equals(via)
+                                        || other.name().equals(new Name(via.strip(), false).folded())))
+                        .findFirst());
     }
 
     private static int rank(@Nullable Name mapped, String login) {
@@ -113,8 +108,8 @@ public record Catalog(
 
     /** A catalog's text. Equal sources give equal catalogs, so one can stand for it in a cache. */
     public record Source(String name, String text, Path folder) {
-        public Catalog parse() {
-            return new CatalogScript(name, text).definitions().build(folder);
+        public Catalog parse(List<Wrapper> wrappers) {
+            return new CatalogScript(name, text, wrappers).catalog(folder);
         }
 
         @Override

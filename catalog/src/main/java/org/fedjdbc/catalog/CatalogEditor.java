@@ -11,10 +11,14 @@ public final class CatalogEditor {
     /** Enough to reach the name in CREATE EXTENSION IF NOT EXISTS name. */
     private static final int TELLING_WORDS = 6;
 
-    private CatalogEditor() {}
+    private final List<Wrapper> wrappers;
+
+    public CatalogEditor(List<Wrapper> wrappers) {
+        this.wrappers = wrappers;
+    }
 
     /** Whether this starts with a statement for {@link #apply}. It looks at the first few words only. */
-    public static boolean isCatalogStatement(String sql) {
+    public boolean isCatalogStatement(String sql) {
         List<Word> start = new ArrayList<>();
         try {
             CatalogLexer lexer = new CatalogLexer("", sql);
@@ -29,7 +33,7 @@ public final class CatalogEditor {
         return !start.isEmpty() && isCatalogStatement(start);
     }
 
-    private static boolean isCatalogStatement(List<Word> statement) {
+    private boolean isCatalogStatement(List<Word> statement) {
         Words words = new Words(
                 Stream.concat(statement.stream(), Stream.of(statement.get(0).beside("", ";")))
                         .toList(),
@@ -39,7 +43,9 @@ public final class CatalogEditor {
                     case CREATE_EXTENSION, DROP_EXTENSION -> {
                         words.accept("IF", "EXISTS");
                         words.accept("IF", "NOT", "EXISTS");
-                        yield Wrappers.builtIn(words.peek().text()).isPresent();
+                        yield new Wrappers(wrappers)
+                                .builtIn(words.peek().text())
+                                .isPresent();
                     }
                     case CREATE_FOREIGN_DATA_WRAPPER, ALTER_FOREIGN_DATA_WRAPPER, DROP_FOREIGN_DATA_WRAPPER -> false;
                     default -> true;
@@ -48,7 +54,7 @@ public final class CatalogEditor {
     }
 
     /** Carries out one or more statements and saves the file, or throws and changes nothing. */
-    public static void apply(Path file, String sql) {
+    public void apply(Path file, String sql) {
         apply(file, sql, "", catalog -> {});
     }
 
@@ -56,9 +62,9 @@ public final class CatalogEditor {
      * @param login whom CURRENT_USER means in a user mapping; empty for nobody
      * @param check sees the new catalog before it is saved, and may refuse it by throwing
      */
-    public static void apply(Path file, String sql, String login, Consumer<Catalog> check) {
+    public void apply(Path file, String sql, String login, Consumer<Catalog> check) {
         SharedFile.update(file, text -> {
-            Revision revision = new Revision(file.toString(), text);
+            Revision revision = new Revision(file.toString(), text, wrappers);
             CatalogLexer lexer = new CatalogLexer("statement", TextFiles.withLineEnds(sql, revision.lineEnd()));
             while (lexer.hasNext()) {
                 List<Word> statement = lexer.statement();
@@ -72,7 +78,7 @@ public final class CatalogEditor {
         });
     }
 
-    private static void requireCatalogOnly(List<Word> statement) {
+    private void requireCatalogOnly(List<Word> statement) {
         if (!isCatalogStatement(statement)) {
             throw statement
                     .get(0)
@@ -81,7 +87,7 @@ public final class CatalogEditor {
         }
         for (int i = 1; statement.get(1).is("EXTENSION") && i < statement.size(); i++) {
             if (statement.get(i - 1).is(",")
-                    && Wrappers.builtIn(statement.get(i).text()).isEmpty()) {
+                    && new Wrappers(wrappers).builtIn(statement.get(i).text()).isEmpty()) {
                 throw statement.get(i).location().error("This extension is the home database's. Drop it on its own.");
             }
         }

@@ -1,5 +1,6 @@
 package org.fedjdbc.catalog;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,13 +22,14 @@ final class CatalogScript {
     record Step(List<Word> statement, Effect effect, List<Definition> subjects) {}
 
     private final Definitions definitions = new Definitions();
-    private final Wrappers wrappers = new Wrappers();
+    private final Wrappers wrappers;
     private final HomeObjects home = new HomeObjects(definitions);
     private final List<Step> steps = new ArrayList<>();
     private final String ending;
     private boolean loaded;
 
-    CatalogScript(String name, String text) {
+    CatalogScript(String name, String text, List<Wrapper> known) {
+        wrappers = new Wrappers(known);
         CatalogLexer lexer = new CatalogLexer(name, text);
         while (lexer.hasNext()) {
             steps.add(run(lexer.statement()));
@@ -38,6 +40,19 @@ final class CatalogScript {
 
     Definitions definitions() {
         return definitions;
+    }
+
+    Catalog catalog(Path folder) {
+        Catalog catalog = definitions.build(folder);
+        for (Server server : catalog.servers()) {
+            Option via = server.options().find("via").orElse(null);
+            if (via != null && catalog.cluster(server).isEmpty()) {
+                throw via.location()
+                        .error("Option \"via\" must name a %s server, and there is no \"%s\" among those."
+                                .formatted(wrappers.clusters(), via.written()));
+            }
+        }
+        return catalog;
     }
 
     /** The statements of the text. */

@@ -96,7 +96,7 @@ final class Definitions {
 
     List<ServerDefinition> serversOf(Wrapper wrapper) {
         return every(ServerDefinition.class)
-                .filter(server -> server.wrapper() == wrapper)
+                .filter(server -> server.wrapper().equals(wrapper))
                 .toList();
     }
 
@@ -172,7 +172,7 @@ final class Definitions {
         every(ServerDefinition.class).forEach(server -> built.put(server.name(), server.build(reader)));
         Function<Definition.Dependent, Server> serverOf =
                 dependent -> requireNonNull(built.get(dependent.serverName()));
-        Catalog catalog = new Catalog(
+        return new Catalog(
                 List.copyOf(built.values()),
                 every(MappingDefinition.class)
                         .map(each -> each.build(serverOf.apply(each), reader))
@@ -183,7 +183,5 @@ final class Definitions {
                 every(ImportDefinition.class)
                         .map(each -> each.build(serverOf.apply(each), reader))
                         .toList());
-        catalog.servers().forEach(catalog::cluster);
-        return catalog;
     }
 }

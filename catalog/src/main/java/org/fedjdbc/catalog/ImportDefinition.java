@@ -63,13 +63,9 @@ final class ImportDefinition extends Definition.Dependent {
     }
 
     SchemaImport build(Server server, OptionReader reader) {
-        if (server.wrapper().holdsFiles()) {
-            throw wording.get(0)
-                    .location()
-                    .error(
-                            "Server \"%s\" holds files, which have no schema to import. Declare each table with its columns."
-                                    .formatted(server));
-        }
+        server.wrapper().whyNoImport().ifPresent(reason -> {
+            throw wording.get(0).location().error("Server \"%s\" %s".formatted(server, reason));
+        });
         List<Name> names =
                 listed().stream().map(item -> wording.get(item.from()).asName()).toList();
         Word remote = wording.get(REMOTE_SCHEMA);

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** Checks an option's value. */
 @FunctionalInterface
-interface OptionFormat {
+public interface OptionFormat {
 
     Set<String> OFF = Set.of("false", "off", "no", "f", "n", "0");
     Set<String> ON = Set.of("true", "on", "yes", "t", "y", "1");

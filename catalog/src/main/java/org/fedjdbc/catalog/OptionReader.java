@@ -2,7 +2,7 @@ package org.fedjdbc.catalog;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -12,7 +12,7 @@ import org.fedjdbc.catalog.OptionRules.Level;
 final class OptionReader {
     private static final Pattern REFERENCE_SOURCE = Pattern.compile("\\$\\{(\\w+):[^}]*}");
 
-    private final Map<Wrapper, OptionRules> rules = new EnumMap<>(Wrapper.class);
+    private final Map<Wrapper, OptionRules> rules = new HashMap<>();
     private final Path folder;
     private final boolean literal;
 

@@ -1,14 +1,22 @@
 package org.fedjdbc.catalog;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** The checked options of a server, mapping, table or column. */
 public record Options(Map<String, Option> byName) {
-    static final Options NONE = new Options(Map.of());
+    public static final Options NONE = new Options(Map.of());
 
     public Options {
         byName = Map.copyOf(byName);
+    }
+
+    /** These and the stronger ones, which replace any of the same name. */
+    public Options with(Map<String, Option> stronger) {
+        Map<String, Option> all = new HashMap<>(byName);
+        all.putAll(stronger);
+        return new Options(all);
     }
 
     public Optional<Option> find(String name) {

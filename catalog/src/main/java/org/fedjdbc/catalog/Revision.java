@@ -20,12 +20,14 @@ final class Revision {
 
     private final String name;
     private final String lineEnd;
+    private final List<Wrapper> wrappers;
     private final CatalogScript script;
     private final Map<Definition, String> oldNames = new HashMap<>();
     private final Set<Definition> changed = new HashSet<>();
     private final List<Definition> added = new ArrayList<>();
 
-    Revision(String name, String text) {
+    Revision(String name, String text, List<Wrapper> wrappers) {
+        this.wrappers = wrappers;
         this.name = name;
         lineEnd = Pattern.compile("\r\n|\n|\r")
                 .matcher(text)
@@ -33,7 +35,7 @@ final class Revision {
                 .map(found -> found.group())
                 .findFirst()
                 .orElse("\n");
-        script = new CatalogScript(name, text);
+        script = new CatalogScript(name, text, wrappers);
         script.definitions().all().forEach(definition -> oldNames.put(definition, definition.toString()));
     }
 
@@ -51,7 +53,7 @@ final class Revision {
     }
 
     Catalog catalog(Path folder) {
-        return script.definitions().build(folder);
+        return script.catalog(folder);
     }
 
     String text() {
@@ -62,7 +64,7 @@ final class Revision {
 
     private boolean declaresTheSame(String text) {
         try {
-            return outline(new CatalogScript(name, text)).equals(outline(script));
+            return outline(new CatalogScript(name, text, wrappers)).equals(outline(script));
         } catch (CatalogException differs) {
             return false;
         }

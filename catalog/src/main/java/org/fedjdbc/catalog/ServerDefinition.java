@@ -43,40 +43,8 @@ final class ServerDefinition extends Definition {
                 options,
                 pushdownList,
                 wording.get(namePosition).location());
-        checkAddress(server);
-        checkTwoPhase(options);
-        if (wrapper == Wrapper.OSS_FDW) {
-            FileOptions.checkBucket(server);
-        }
+        wrapper.check(server);
         return server;
-    }
-
-    private static void checkTwoPhase(Options options) {
-        if (options.flag("two_phase_commit").orElse(false)
-                && !options.choice("isolation_level").orElse("").equals("read_committed")) {
-            throw options.find("two_phase_commit")
-                    .orElseThrow()
-                    .location()
-                    .error(
-                            "Option \"two_phase_commit\" needs isolation_level 'read_committed', since Oracle's DBMS_XA starts no serializable branch.");
-        }
-    }
-
-    private static void checkAddress(Server server) {
-        Options options = server.options();
-        if (options.find("url").isPresent()) {
-            for (String part : List.of(
-                    "host", "hostaddr", "port", "dbname", "dbserver", "service", "passfile", "mysql_default_file")) {
-                options.find(part).ifPresent(option -> {
-                    throw option.location().error("Give either \"url\" or \"%s\", not both.".formatted(part));
-                });
-            }
-        } else if (server.wrapper() == Wrapper.ORACLE_FDW
-                && options.find("dbserver").isEmpty()) {
-            throw server.location().error("Server \"%s\" needs the option \"dbserver\".".formatted(server));
-        } else if (server.wrapper() == Wrapper.JDBC_FDW) {
-            throw server.location().error("Server \"%s\" needs the option \"url\".".formatted(server));
-        }
     }
 
     @Override

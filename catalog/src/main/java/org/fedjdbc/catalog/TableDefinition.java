@@ -69,9 +69,7 @@ final class TableDefinition extends Definition.Dependent {
                 server,
                 options(reader, server.wrapper(), Level.TABLE),
                 name.location());
-        if (server.wrapper().holdsFiles()) {
-            FileOptions.check(table);
-        }
+        server.wrapper().check(table);
         return table;
     }
 

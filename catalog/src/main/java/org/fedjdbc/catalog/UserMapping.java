@@ -1,5 +1,6 @@
 package org.fedjdbc.catalog;
 
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,5 +12,11 @@ import org.jspecify.annotations.Nullable;
 public record UserMapping(@Nullable Name login, String server, Options options) {
     public Optional<String> user() {
         return options.text("user").or(() -> options.text("username"));
+    }
+
+    /** Its options over weaker ones, with the login's name always under {@code user}. */
+    public Options over(Options weaker) {
+        return weaker.with(options.byName())
+                .with(options.find("username").map(user -> Map.of("user", user)).orElse(Map.of()));
     }
 }

@@ -1,36 +1,50 @@
 package org.fedjdbc.catalog;
 
-import java.util.Locale;
+import java.util.Optional;
 
-/** The kinds of server, under the names of the foreign data wrappers that they replace. */
-public enum Wrapper {
-    MYSQL_FDW,
-    POSTGRES_FDW,
-    ORACLE_FDW,
-    JDBC_FDW,
-    TRINO_FDW,
-    OSS_FDW,
-    FILE_FDW;
+/** A kind of server, under the name of the foreign data wrapper that it replaces. It says what can be known without a connection. */
+public interface Wrapper {
+    /** As CREATE SERVER names it, in lower case. */
+    String name();
 
-    /** Whether its tables are files. Such a server has no logins, and no tables of its own to import. */
-    public boolean holdsFiles() {
-        return this == OSS_FDW || this == FILE_FDW;
+    OptionRules rules();
+
+    /** Throws for options that are wrong together. */
+    default void check(Server server) {}
+
+    default void check(ForeignTable table) {}
+
+    /** Why IMPORT FOREIGN SCHEMA cannot be used, as the rest of a sentence that starts with the server. */
+    default Optional<String> whyNoImport() {
+        return Optional.empty();
     }
 
-    OptionRules rules() {
-        return switch (this) {
-            case MYSQL_FDW -> OptionRules.mysql();
-            case POSTGRES_FDW -> OptionRules.postgresql();
-            case ORACLE_FDW -> OptionRules.oracle();
-            case JDBC_FDW -> OptionRules.jdbc();
-            case TRINO_FDW -> OptionRules.trino();
-            case OSS_FDW -> OptionRules.oss();
-            case FILE_FDW -> OptionRules.folder();
-        };
+    /** Why the table takes no writes whatever its options permit, as the rest of a sentence that starts with the table. */
+    default Optional<String> whyReadOnly(ForeignTable table) {
+        return Optional.empty();
     }
 
-    @Override
-    public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+    default boolean needsUserMapping() {
+        return true;
+    }
+
+    /** Whether it can read the tables of the servers that name it in their option {@code via}. */
+    default boolean isCluster() {
+        return false;
+    }
+
+    /** Whether the server does a query's work. Otherwise the driver reads every row that a query considers. */
+    default boolean runsQueries() {
+        return true;
+    }
+
+    /** Whether two reads of the server agree only if they share a transaction. */
+    default boolean hasSnapshots() {
+        return true;
+    }
+
+    /** Whether the server keeps the capitals of a name that was written without quotes. */
+    default boolean keepsCapitals(Server server) {
+        return false;
     }
 }

@@ -4,16 +4,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /** The names by which a catalog may call a wrapper: its own, and those that CREATE FOREIGN DATA WRAPPER gives it. */
 final class Wrappers {
+    private final List<Wrapper> known;
     private final Map<String, Wrapper> aliases = new HashMap<>();
 
-    static Optional<Wrapper> builtIn(String name) {
-        return Stream.of(Wrapper.values())
-                .filter(wrapper -> wrapper.toString().equalsIgnoreCase(name))
+    Wrappers(List<Wrapper> known) {
+        this.known = known;
+    }
+
+    Optional<Wrapper> builtIn(String name) {
+        return known.stream()
+                .filter(wrapper -> wrapper.name().equalsIgnoreCase(name))
                 .findFirst();
+    }
+
+    /** The names of those that the option {@code via} can lead to. */
+    String clusters() {
+        return known.stream().filter(Wrapper::isCluster).map(Wrapper::name).collect(Collectors.joining(" or "));
     }
 
     Optional<Wrapper> find(Word name) {
@@ -22,11 +32,10 @@ final class Wrappers {
 
     Wrapper get(Word name) {
         return find(name).orElseThrow(() -> {
-            List<String> known =
-                    Stream.of(Wrapper.values()).map(Wrapper::toString).toList();
+            List<String> names = known.stream().map(Wrapper::name).toList();
             return name.location()
                     .error("Unknown wrapper \"%s\"; the wrappers are %s.%s"
-                            .formatted(name.text(), String.join(", ", known), Spelling.hint(name.text(), known)));
+                            .formatted(name.text(), String.join(", ", names), Spelling.hint(name.text(), names)));
         });
     }
 

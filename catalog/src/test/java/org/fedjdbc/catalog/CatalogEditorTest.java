@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CatalogEditorTest {
+    private static final CatalogEditor EDITOR = new CatalogEditor(PlainWrapper.ALL);
     private static final String FILE = """
             -- The CRM.
             create server crm foreign data wrapper mysql_fdw options (host 'db', port '3306');
@@ -37,13 +38,13 @@ class CatalogEditorTest {
 
     private String edited(String text, String sql) throws IOException {
         Path file = write(text);
-        CatalogEditor.apply(file, sql);
-        Catalog.read(file.toString()).parse();
+        EDITOR.apply(file, sql);
+        Catalog.read(file.toString()).parse(PlainWrapper.ALL);
         return Files.readString(file);
     }
 
     private static Catalog parse(String text) {
-        return new Catalog.Source("catalog.sql", text, Path.of("")).parse();
+        return new Catalog.Source("catalog.sql", text, Path.of("")).parse(PlainWrapper.ALL);
     }
 
     /** All that a catalog says, without where it says it. */
@@ -106,7 +107,6 @@ class CatalogEditorTest {
             ALTER SERVER crm OPTIONS (SET ssl_ca 'x')                    | not set
             ALTER SERVER crm OPTIONS (SET port 'many')                   | whole number
             ALTER SERVER crm OPTIONS (hots 'x')                          | statement:1:27
-            ALTER SERVER crm OPTIONS (url 'jdbc:mysql://x/')             | not both
             ALTER FOREIGN TABLE customer ADD id int                      | already exists
             ALTER FOREIGN TABLE customer RENAME id TO name               | already exists
             ALTER FOREIGN TABLE customer DROP id, DROP name              | needs a column
@@ -117,7 +117,7 @@ class CatalogEditorTest {
             """)
     void aRefusedStatementChangesNothing(String sql, String reason) throws IOException {
         Path file = write(FILE);
-        assertThatThrownBy(() -> CatalogEditor.apply(file, sql))
+        assertThatThrownBy(() -> EDITOR.apply(file, sql))
                 .isInstanceOf(CatalogException.class)
                 .hasMessageContaining(reason);
         assertThat(file).hasContent(FILE);
@@ -166,7 +166,7 @@ class CatalogEditorTest {
     @Test
     void aFileWithoutItsLastSemicolonIsAddedTo() throws IOException {
         Path file = write("CREATE SERVER s FOREIGN DATA WRAPPER mysql_fdw -- last");
-        CatalogEditor.apply(file, "CREATE USER MAPPING FOR CURRENT_USER SERVER s", "Ann", catalog -> {});
+        EDITOR.apply(file, "CREATE USER MAPPING FOR CURRENT_USER SERVER s", "Ann", catalog -> {});
         assertThat(file)
                 .hasContent(
                         "CREATE SERVER s FOREIGN DATA WRAPPER mysql_fdw; -- last\nCREATE USER MAPPING FOR \"Ann\" SERVER s;\n");
@@ -176,7 +176,7 @@ class CatalogEditorTest {
     void aLinkAndThePermissionsAreKept() throws IOException {
         Path file = Files.setPosixFilePermissions(write(FILE), PosixFilePermissions.fromString("rw-r-----"));
         Path link = Files.createSymbolicLink(folder.resolve("link.sql"), file);
-        CatalogEditor.apply(link, "DROP FOREIGN TABLE customer");
+        EDITOR.apply(link, "DROP FOREIGN TABLE customer");
         assertThat(link).isSymbolicLink();
         assertThat(file).content().doesNotContain("customer");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
@@ -200,7 +200,7 @@ class CatalogEditorTest {
         assertThat(other.getInputStream().read()).isEqualTo('>');
         IntStream.range(0, 2).parallel().forEach(thread -> AddTables.add(file, "here" + thread));
         assertThat(other.waitFor()).isZero();
-        assertThat(Catalog.read(file).parse().tables()).hasSize(1 + 3 * AddTables.COUNT);
+        assertThat(Catalog.read(file).parse(PlainWrapper.ALL).tables()).hasSize(1 + 3 * AddTables.COUNT);
     }
 
     static final class AddTables {
@@ -215,9 +215,8 @@ class CatalogEditorTest {
 
         static void add(String file, String prefix) {
             for (int i = 0; i < COUNT; i++) {
-                CatalogEditor.apply(
-                        Path.of(file), "CREATE FOREIGN TABLE %s_%d (a int) SERVER crm".formatted(prefix, i));
-                Catalog.read(file).parse();
+                EDITOR.apply(Path.of(file), "CREATE FOREIGN TABLE %s_%d (a int) SERVER crm".formatted(prefix, i));
+                Catalog.read(file).parse(PlainWrapper.ALL);
             }
         }
     }
@@ -231,7 +230,7 @@ class CatalogEditorTest {
                         "IMPORT FOREIGN SCHEMA",
                         "DROP EXTENSION IF EXISTS \"oracle_fdw\" CASCADE",
                         "CREATE EXTENSION IF NOT EXISTS mysql_fdw"))
-                .allMatch(CatalogEditor::isCatalogStatement);
+                .allMatch(EDITOR::isCatalogStatement);
         assertThat(List.of(
                         "",
                         ";",
@@ -245,6 +244,6 @@ class CatalogEditorTest {
                         "DROP EXTENSION hstore CASCADE",
                         "ALTER TABLE t DROP server",
                         "IMPORT DATABASE 'x'"))
-                .noneMatch(CatalogEditor::isCatalogStatement);
+                .noneMatch(EDITOR::isCatalogStatement);
     }
 }

@@ -19,7 +19,7 @@ class CatalogTest {
     private Catalog read(String text) throws IOException {
         return Catalog.read(
                         Files.writeString(folder.resolve("catalog.sql"), text).toString())
-                .parse();
+                .parse(PlainWrapper.ALL);
     }
 
     @Test

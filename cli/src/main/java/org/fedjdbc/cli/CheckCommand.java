@@ -6,11 +6,12 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.driver.HomeConnection;
+import org.fedjdbc.exec.check.CatalogCheck;
+import org.fedjdbc.exec.check.Finding;
 import org.fedjdbc.exec.config.Settings;
-import org.fedjdbc.exec.schema.CatalogCheck;
-import org.fedjdbc.exec.schema.Finding;
 import org.fedjdbc.exec.session.Session;
 import picocli.CommandLine;
 
@@ -33,7 +34,7 @@ final class CheckCommand implements Callable<Integer> {
         PrintWriter out = command.commandLine().getOut();
         FedUrl url = home.parsed();
         if (offline) {
-            out.println(size(CatalogCheck.offline(Settings.of(url.settings()), url.homeUrl()))
+            out.println(size(CatalogCheck.offline(BuiltInConnectors.ALL, Settings.of(url.settings()), url.homeUrl()))
                     + ". The file has no mistakes.");
             return 0;
         }

@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.exec.config.Settings;
 import org.fedjdbc.exec.run.OfflinePlanner;
@@ -44,7 +45,10 @@ final class ExplainSubcommand implements Callable<Integer> {
         PrintWriter out = command.commandLine().getOut();
         FedUrl url = home.parsed();
         for (String sql : script.statements(url.homeUrl())) {
-            (offline ? OfflinePlanner.explain(Settings.of(url.settings()), url.homeUrl(), sql) : online(sql))
+            (offline
+                            ? OfflinePlanner.explain(
+                                    BuiltInConnectors.ALL, Settings.of(url.settings()), url.homeUrl(), sql)
+                            : online(sql))
                     .forEach(out::println);
         }
         return 0;

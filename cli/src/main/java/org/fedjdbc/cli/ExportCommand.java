@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.CatalogException;
 import org.fedjdbc.cli.trino.TrinoExport;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -42,7 +43,7 @@ final class ExportCommand {
 
         @Override
         public Integer call() {
-            TrinoExport export = new TrinoExport(Catalog.read(catalog).parse());
+            TrinoExport export = new TrinoExport(Catalog.read(catalog).parse(BuiltInConnectors.ALL.wrappers()));
             PrintWriter out = command.commandLine().getOut();
             try {
                 Files.createDirectories(folder);

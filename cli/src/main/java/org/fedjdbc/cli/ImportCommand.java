@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.driver.HomeConnection;
 import org.fedjdbc.exec.config.Settings;
 import org.fedjdbc.exec.schema.Declarations;
@@ -119,11 +120,11 @@ final class ImportCommand implements Callable<Integer> {
 
     private List<SchemaImport> imports(Catalog.Source file) {
         if (wanted == null) {
-            return file.parse().imports();
+            return file.parse(BuiltInConnectors.ALL.wrappers()).imports();
         }
         List<SchemaImport> all = new Catalog.Source(
                         file.name(), file.text() + "\n;" + wanted.statement(), file.folder())
-                .parse()
+                .parse(BuiltInConnectors.ALL.wrappers())
                 .imports();
         return all.subList(all.size() - 1, all.size());
     }

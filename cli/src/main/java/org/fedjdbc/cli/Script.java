@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.TextFiles;
-import org.fedjdbc.exec.spi.Connectors;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.rewrite.syntax.Grammar;
 import org.fedjdbc.rewrite.syntax.Lexer;
 import org.fedjdbc.rewrite.syntax.Token;
@@ -37,7 +37,7 @@ final class Script {
     }
 
     static Grammar grammar(String homeUrl) {
-        return Connectors.installed().assumedHome(homeUrl).grammar();
+        return BuiltInConnectors.ALL.assumedHome(homeUrl).grammar();
     }
 
     /** Reads a stream as a file would be read. */

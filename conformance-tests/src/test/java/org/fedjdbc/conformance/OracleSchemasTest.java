@@ -8,10 +8,10 @@ import java.sql.SQLException;
 import java.util.Set;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.SchemaImport;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.connectors.postgresql.PostgresConnector;
 import org.fedjdbc.exec.schema.Declarations;
 import org.fedjdbc.exec.schema.Selection;
-import org.fedjdbc.exec.spi.Connectors;
 import org.fedjdbc.exec.spi.Dictionary;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -47,12 +47,13 @@ class OracleSchemasTest {
                     "CREATE TABLE all_constraints AS SELECT 'HR' owner, 'EMP' table_name, 'EMP_PK' constraint_name, 'P' constraint_type, 'ENABLED' status",
                     "CREATE TABLE all_cons_columns AS SELECT 'HR' owner, 'EMP_PK' constraint_name, 'ID' column_name");
 
-    private static final HomeDialect HOME = Connectors.installed().assumedHome("jdbc:postgresql:");
+    private static final HomeDialect HOME = BuiltInConnectors.ALL.assumedHome("jdbc:postgresql:");
 
     private static Catalog catalog(String options) {
         return new Catalog.Source("catalog", """
                 CREATE SERVER ora FOREIGN DATA WRAPPER oracle_fdw OPTIONS (dbserver '//127.0.0.1/none');
-                IMPORT FOREIGN SCHEMA hr FROM SERVER ora INTO hr OPTIONS (%s)""".formatted(options), Path.of("")).parse();
+                IMPORT FOREIGN SCHEMA hr FROM SERVER ora INTO hr OPTIONS (%s)""".formatted(options), Path.of(""))
+                .parse(BuiltInConnectors.ALL.wrappers());
     }
 
     private static Set<String> tables(String options) throws SQLException {

@@ -17,6 +17,7 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.connectors.files.oss.OssStore;
 import org.fedjdbc.connectors.files.store.LocalStore;
 import org.fedjdbc.connectors.files.store.ObjectStore;
@@ -40,7 +41,7 @@ final class Shelf implements AutoCloseable {
         this.relay = relay;
         this.root = root;
         Server server = new Catalog.Source("shelf", catalog(), Path.of(""))
-                .parse()
+                .parse(BuiltInConnectors.ALL.wrappers())
                 .servers()
                 .get(0);
         this.store = options.isEmpty()

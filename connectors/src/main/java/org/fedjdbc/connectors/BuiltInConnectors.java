@@ -2,36 +2,34 @@ package org.fedjdbc.connectors;
 
 import java.util.List;
 import org.fedjdbc.connectors.duckdb.DuckDbConnector;
-import org.fedjdbc.connectors.files.FileConnector;
-import org.fedjdbc.connectors.files.OssConnector;
+import org.fedjdbc.connectors.files.LocalFilesConnector;
+import org.fedjdbc.connectors.files.oss.OssConnector;
+import org.fedjdbc.connectors.generic.ByUrlConnector;
 import org.fedjdbc.connectors.generic.GenericConnector;
+import org.fedjdbc.connectors.h2.H2Connector;
 import org.fedjdbc.connectors.mysql.MySqlConnector;
 import org.fedjdbc.connectors.oracle.OracleConnector;
 import org.fedjdbc.connectors.postgresql.PostgresConnector;
+import org.fedjdbc.connectors.sqlite.SqliteConnector;
 import org.fedjdbc.connectors.trino.TrinoConnector;
-import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Connectors;
 
 /** Where each connector is registered. */
-public final class BuiltInConnectors implements Connectors.Provider {
-    private static final Connector GENERAL = new GenericConnector(url -> BuiltInConnectors.ALL.forUrl(url));
-    private static final Connector DUCKDB = new DuckDbConnector();
-
+public final class BuiltInConnectors {
     public static final Connectors ALL = new Connectors(
             List.of(
                     new MySqlConnector(),
                     new PostgresConnector(),
                     new OracleConnector(),
-                    GENERAL,
+                    new ByUrlConnector(url -> BuiltInConnectors.ALL.forUrl(url)),
                     new TrinoConnector(),
                     new OssConnector(),
-                    new FileConnector(),
-                    DUCKDB),
-            GENERAL,
-            DUCKDB);
+                    new LocalFilesConnector(),
+                    new DuckDbConnector(),
+                    new SqliteConnector(),
+                    new H2Connector()),
+            new GenericConnector(),
+            "jdbc:duckdb:");
 
-    @Override
-    public Connectors get() {
-        return ALL;
-    }
+    private BuiltInConnectors() {}
 }

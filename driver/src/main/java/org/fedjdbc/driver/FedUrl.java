@@ -12,6 +12,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.rewrite.syntax.SqlState;
@@ -50,7 +51,7 @@ public record FedUrl(String homeUrl, Properties homeProperties, Map<String, Stri
         if (rest.isEmpty() || rest.equals("?")) {
             // Tools send a login whether or not the database has any.
             Stream.of("user", "password").forEach(properties::remove);
-            rest = "duckdb:";
+            return new FedUrl(BuiltInConnectors.ALL.defaultHome(), properties, settings);
         }
         return new FedUrl("jdbc:" + rest, properties, settings);
     }

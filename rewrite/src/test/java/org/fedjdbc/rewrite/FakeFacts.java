@@ -12,8 +12,11 @@ import java.util.function.Function;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.catalog.OptionFormat;
+import org.fedjdbc.catalog.OptionRules;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
@@ -34,6 +37,13 @@ import org.fedjdbc.rewrite.write.WritePlanner;
 
 /** Databases that are just as a catalog declares them. Its tables on the server {@code home} are the home's own. */
 public final class FakeFacts implements Facts, UndeclaredTables {
+    private record FakeWrapper(String name) implements Wrapper {
+        @Override
+        public OptionRules rules() {
+            return new OptionRules().add(OptionRules.Level.COLUMN, OptionFormat.FLAG, "key");
+        }
+    }
+
     private static final Set<String> VOLATILE = Set.of("random", "rand", "nextval");
     private static final Set<String> AGGREGATES = Set.of("array_agg", "string_agg", "group_concat", "stddev");
 
@@ -44,7 +54,8 @@ public final class FakeFacts implements Facts, UndeclaredTables {
 
     public FakeFacts(
             String catalog, Map<String, Integer> sizes, HomeDialect home, Function<Server, RemoteDialect> dialects) {
-        Catalog all = new Catalog.Source("catalog", catalog, Path.of("")).parse();
+        Catalog all = new Catalog.Source("catalog", catalog, Path.of(""))
+                .parse(List.of(new FakeWrapper("postgres_fdw"), new FakeWrapper("mysql_fdw")));
         this.foreign = tables(all, false, home);
         this.own = tables(all, true, home);
         this.dialects = dialects;

@@ -12,6 +12,7 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.connectors.generic.GenericRemote;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.driver.HomeConnection;
@@ -76,7 +77,10 @@ public final class ConfinedHome {
         Path scratch = kind == HomeKind.DUCKDB ? newScratch() : null;
         Lease lease = null;
         try {
-            lease = new Lease(new HomeConnection(Session.open(url.homeUrl(), properties, settings)), kind, scratch);
+            lease = new Lease(
+                    new HomeConnection(Session.open(BuiltInConnectors.ALL, url.homeUrl(), properties, settings)),
+                    kind,
+                    scratch);
             confine(lease.connection().session().connection(), scratch);
             return lease;
         } catch (SQLException | RuntimeException e) {

@@ -9,12 +9,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.Column;
-import org.fedjdbc.catalog.CsvFormat;
-import org.fedjdbc.catalog.FileOptions;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Option;
+import org.fedjdbc.connectors.files.FileOptions;
+import org.fedjdbc.connectors.files.FilesConnector;
+import org.fedjdbc.connectors.files.csv.CsvFormat;
 import org.fedjdbc.connectors.trino.TrinoRemoteDialect;
 import org.fedjdbc.exec.spi.Cluster;
 import org.fedjdbc.rewrite.dialect.Digits;
@@ -48,7 +48,7 @@ final class ExternalTable {
     }
 
     private String schema() {
-        return name(Cluster.nameOf(table.server())) + "." + name(ClusterNames.schema(table));
+        return name(Cluster.nameOf(table.server())) + "." + name(Cluster.schemaOf(table));
     }
 
     Optional<String> obstacle() {
@@ -69,7 +69,7 @@ final class ExternalTable {
             statements.add("CALL %s.system.sync_partition_metadata(%s, %s, 'FULL')"
                     .formatted(
                             name(Cluster.nameOf(table.server())),
-                            text(ClusterNames.schema(table)),
+                            text(Cluster.schemaOf(table)),
                             text(stored.toLowerCase(Locale.ROOT))));
         }
         if (viewed) {
@@ -116,13 +116,14 @@ final class ExternalTable {
 
     private String folder() {
         return isFolder()
-                ? ClusterNames.location(table).replaceFirst("/*$", "/")
-                : ClusterNames.location(table)
-                        .substring(0, ClusterNames.location(table).lastIndexOf('/') + 1);
+                ? FilesConnector.of(table).location(table).replaceFirst("/*$", "/")
+                : FilesConnector.of(table)
+                        .location(table)
+                        .substring(0, FilesConnector.of(table).location(table).lastIndexOf('/') + 1);
     }
 
     private String ownRows() {
-        String own = text(ClusterNames.location(table).replace("file:///", "file:/"));
+        String own = text(FilesConnector.of(table).location(table).replace("file:///", "file:/"));
         List<String> conditions = new ArrayList<>();
         switch (place.name()) {
             case "filename" -> conditions.add("replace(\"$path\", 'file:///', 'file:/') = " + own);

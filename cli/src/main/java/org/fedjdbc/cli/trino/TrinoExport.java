@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.connectors.files.FilesConnector;
 import org.fedjdbc.exec.spi.Cluster;
 
 /** The files that let a Trino cluster reach what a catalog does. */
@@ -26,15 +26,15 @@ public final class TrinoExport {
         List<String> statements = new ArrayList<>();
         Set<String> taken = new HashSet<>();
         for (Server server : catalog.servers()) {
-            Map<String, String> properties = new Connector(server, catalog, variables).properties();
+            Map<String, String> properties = new CatalogProperties(server, catalog, variables).properties();
             if (!properties.isEmpty()) {
                 add(server, properties);
-            } else if (server.wrapper() != Wrapper.TRINO_FDW) {
+            } else if (!server.wrapper().isCluster()) {
                 leftOut.add("Server %s is left out: no connector is known for its URL.".formatted(server));
             }
         }
         for (ForeignTable table : catalog.tables()) {
-            if (table.server().wrapper().holdsFiles()) {
+            if (table.server().wrapper() instanceof FilesConnector) {
                 ExternalTable external = new ExternalTable(table);
                 external.obstacle()
                         .or(() -> taken.add(external.fullName())

@@ -6,13 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.Map;
 import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TrinoExportTest {
     private static TrinoExport export(String catalog) {
-        return new TrinoExport(new Catalog.Source("catalog.sql", catalog, Path.of("/data")).parse());
+        return new TrinoExport(
+                new Catalog.Source("catalog.sql", catalog, Path.of("/data")).parse(BuiltInConnectors.ALL.wrappers()));
     }
 
     @Test

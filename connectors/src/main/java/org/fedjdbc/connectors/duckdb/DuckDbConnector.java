@@ -5,21 +5,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.connectors.generic.GenericConnector;
 import org.fedjdbc.connectors.generic.GenericRemote;
-import org.fedjdbc.exec.spi.Connector;
-import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.ImportedTypes;
+import org.fedjdbc.exec.spi.JdbcDriver;
 import org.fedjdbc.exec.spi.ListingStyle;
 import org.fedjdbc.exec.spi.Remote;
 import org.fedjdbc.exec.spi.TypeProbe;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 
 /** DuckDB. */
-public final class DuckDbConnector implements Connector {
+public final class DuckDbConnector extends GenericConnector {
+    public static final JdbcDriver DRIVER =
+            new JdbcDriver("duckdb", "org.duckdb.DuckDBDriver", "org.duckdb:duckdb_jdbc");
+
     @Override
-    public List<String> schemes() {
-        return List.of("duckdb");
+    public List<JdbcDriver> drivers() {
+        return List.of(DRIVER);
     }
 
     @Override
@@ -50,9 +53,14 @@ public final class DuckDbConnector implements Connector {
     @Override
     public Properties homeDefaults() {
         Properties defaults = new Properties();
-        if (Drivers.isPresent("duckdb")) {
+        if (DRIVER.isPresent()) {
             defaults.putAll(DuckDbHome.defaults());
         }
         return defaults;
+    }
+
+    @Override
+    public boolean isTransient(String url) {
+        return url.matches("jdbc:duckdb:(:?memory:.*|;.*)?");
     }
 }

@@ -13,6 +13,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
+import org.fedjdbc.connectors.duckdb.DuckDbConnector;
 import org.fedjdbc.connectors.duckdb.DuckDbHome;
 import org.fedjdbc.connectors.files.store.Scratch;
 import org.fedjdbc.exec.spi.Bound;
@@ -31,7 +32,7 @@ final class Duck implements AutoCloseable {
         settings.setProperty("jdbc_stream_results", "true");
         Scratch scratch = workspace.scratch();
         this.folders = folders;
-        this.connection = Drivers.connect("jdbc:duckdb:", settings);
+        this.connection = Drivers.connect("jdbc:duckdb:", settings, List.of(DuckDbConnector.DRIVER));
         try {
             workspace.function().register(connection);
             List<String> setup = new ArrayList<>(FilesRemoteDialect.macros());

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.fedjdbc.catalog.CsvFormat;
+import org.fedjdbc.connectors.files.csv.CsvFormat;
 import org.fedjdbc.connectors.files.store.ObjectStore;
 import org.fedjdbc.exec.concurrent.Background;
 import org.fedjdbc.exec.spi.Bound;

@@ -8,13 +8,10 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fedjdbc.catalog.FileOptions;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.Options;
-import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.connectors.files.store.CommitLog;
-import org.fedjdbc.connectors.files.store.LocalStore;
 import org.fedjdbc.connectors.files.store.ObjectNames;
 import org.fedjdbc.connectors.files.store.ObjectStore;
 import org.fedjdbc.connectors.files.store.StoredObject;
@@ -49,9 +46,7 @@ final class FileTable {
     /** What the keys of all the table's objects start with. */
     static String prefix(ForeignTable table) {
         Option place = FileOptions.place(table);
-        String key = table.server().wrapper() == Wrapper.FILE_FDW
-                ? LocalStore.key(place.path())
-                : place.value().replaceFirst("^/+", "");
+        String key = FilesConnector.of(table).key(place);
         return hasFolder(table) && !key.isEmpty() && !key.endsWith("/") ? key + "/" : key;
     }
 

@@ -11,16 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.Column;
-import org.fedjdbc.catalog.FileOptions;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
-import org.fedjdbc.catalog.Wrapper;
-import org.fedjdbc.connectors.files.oss.OssStore;
-import org.fedjdbc.connectors.files.store.LocalStore;
+import org.fedjdbc.connectors.duckdb.DuckDbConnector;
 import org.fedjdbc.connectors.generic.GenericSchemas;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.Cluster;
@@ -37,33 +33,24 @@ import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.sql.Sql;
-import org.fedjdbc.rewrite.syntax.SqlState;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 
 /** Files in OSS or on this machine as a remote. */
-public final class FilesRemote implements Remote {
+final class FilesRemote implements Remote {
     private final FileTwoPhase twoPhase = new FileTwoPhase();
+    private final FilesConnector connector;
+
+    FilesRemote(FilesConnector connector) {
+        this.connector = connector;
+    }
 
     @Override
     public Address address(Server server, UserMapping mapping, Duration timeout) {
-        return Address.of(server.wrapper().toString(), () -> {
-            require("org.duckdb.DuckDBDriver", "org.duckdb:duckdb_jdbc");
-            if (server.wrapper() == Wrapper.OSS_FDW) {
-                require("com.aliyun.oss.OSS", "com.aliyun.oss:aliyun-sdk-oss");
-            }
-            return FileConnection.of(new FileSession(
-                    server, server.wrapper() == Wrapper.OSS_FDW ? OssStore.open(server, mapping) : new LocalStore()));
+        return Address.of(connector.name(), () -> {
+            FilesConnector.require(DuckDbConnector.DRIVER.className(), DuckDbConnector.DRIVER.coordinates());
+            return FileConnection.of(new FileSession(server, connector.open(server, mapping)));
         });
-    }
-
-    private static void require(String className, String coordinates) throws SQLException {
-        try {
-            Class.forName(className, false, FilesRemote.class.getClassLoader());
-        } catch (ClassNotFoundException e) {
-            throw SqlState.BAD_CONFIGURATION.exception(
-                    "Its tables need a library that is missing. Add %s to the classpath.".formatted(coordinates));
-        }
     }
 
     @Override
@@ -107,7 +94,7 @@ public final class FilesRemote implements Remote {
                     field.declaration().options().text("column_name").orElse(field.name()));
         }
         return new Cluster.Source(
-                ClusterNames.schema(declared), declared.name().text(), ClusterNames.location(declared), columns, "");
+                Cluster.schemaOf(declared), declared.name().text(), connector.location(declared), columns, "");
     }
 
     @Override
@@ -173,6 +160,16 @@ public final class FilesRemote implements Remote {
         return message.matches("(?s).*(Out of Range Error|Overflow in|Conversion Error: .*out of range).*")
                 ? Fault.OUT_OF_RANGE
                 : Fault.OTHER;
+    }
+
+    @Override
+    public boolean describesScans() {
+        return true;
+    }
+
+    @Override
+    public boolean remembersReadsOf(ForeignTable table) {
+        return FileTable.hasFolder(table);
     }
 
     @Override

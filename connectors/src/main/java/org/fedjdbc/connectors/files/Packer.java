@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
-import org.fedjdbc.catalog.CsvFormat;
+import org.fedjdbc.connectors.files.csv.CsvFormat;
 import org.fedjdbc.connectors.files.store.LocalStore;
 import org.fedjdbc.connectors.files.store.Scratch;
 import org.fedjdbc.connectors.files.store.StoredObject;

@@ -1,24 +1,37 @@
 package org.fedjdbc.connectors.generic;
 
-import java.util.function.Function;
+import static org.fedjdbc.catalog.OptionRules.Level.TABLE;
+
+import org.fedjdbc.catalog.OptionFormat;
+import org.fedjdbc.catalog.OptionRules;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.spi.CommonOptions;
 import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.exec.spi.Remote;
 
-/** Any database with a JDBC driver. One that has a connector of its own is handed to that. */
-public final class GenericConnector implements Connector {
-    private final Function<String, Connector> byUrl;
+/** A database that is known only by its JDBC URL. The connector of a product with no wrapper of its own extends this. */
+public class GenericConnector implements Connector {
+    @Override
+    public String name() {
+        return "jdbc_fdw";
+    }
 
-    public GenericConnector(Function<String, Connector> byUrl) {
-        this.byUrl = byUrl;
+    @Override
+    public OptionRules rules() {
+        return CommonOptions.database().add(TABLE, OptionFormat.TEXT, "schema_name");
+    }
+
+    @Override
+    public void check(Server server) {
+        if (server.options().find("url").isEmpty()) {
+            throw CommonOptions.missing(server, "url");
+        }
     }
 
     @Override
     public Remote remote(Server server) {
-        String url = server.options().text("url").orElseThrow().strip();
-        return byUrl.apply(url) instanceof GenericConnector
-                ? new GenericRemote(Drivers.scheme(url))
-                : byUrl.apply(url).remote(server);
+        return new GenericRemote(
+                Drivers.scheme(server.options().text("url").orElseThrow().strip()));
     }
 }

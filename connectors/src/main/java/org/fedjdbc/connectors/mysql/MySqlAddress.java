@@ -3,7 +3,6 @@ package org.fedjdbc.connectors.mysql;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Properties;
-import org.fedjdbc.catalog.ConnectionOptions;
 import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
@@ -17,7 +16,7 @@ final class MySqlAddress {
     private MySqlAddress() {}
 
     static Remote.Address of(Server server, UserMapping mapping, Duration timeout) {
-        Options options = ConnectionOptions.of(server, mapping);
+        Options options = MySqlOptionFile.over(mapping.over(server.options()));
         String url = options.text("url").map(String::strip).orElseGet(() -> url(server, options));
         boolean mariadb = Drivers.scheme(url).equals("mariadb");
         Properties properties = Remote.login(new UserMapping(mapping.login(), mapping.server(), options));
@@ -44,7 +43,7 @@ final class MySqlAddress {
 
     /** The statement to run on each new connection. */
     static Optional<String> initCommand(Server server) {
-        return ConnectionOptions.of(server).text("init_command");
+        return MySqlOptionFile.over(server.options()).text("init_command");
     }
 
     private static String url(Server server, Options options) {
@@ -57,6 +56,9 @@ final class MySqlAddress {
                 options.find("host").map(Option::location).orElse(server.location()));
         return "jdbc:%s://%s/"
                 .formatted(
-                        Drivers.isPresent("mariadb") || !Drivers.isPresent("mysql") ? "mariadb" : "mysql", authority);
+                        MySqlConnector.MARIADB.isPresent() || !MySqlConnector.CONNECTOR_J.isPresent()
+                                ? "mariadb"
+                                : "mysql",
+                        authority);
     }
 }

@@ -27,7 +27,7 @@ record PreferredTls(String url, Properties properties) implements Drivers.Opener
             Properties encrypted = (Properties) properties.clone();
             encrypted.setProperty("sslMode", "trust");
             try {
-                return Drivers.connect(url, encrypted);
+                return new MySqlConnector().connect(url, encrypted);
             } catch (SQLException e) {
                 if (causes(e)
                         .anyMatch(cause ->
@@ -41,7 +41,7 @@ record PreferredTls(String url, Properties properties) implements Drivers.Opener
             }
         }
         try {
-            return Drivers.connect(url, properties);
+            return new MySqlConnector().connect(url, properties);
         } catch (SQLException e) {
             // Unless it turned the login itself down, the server may have been given TLS since.
             if (e.getErrorCode() <= 0 || e.getErrorCode() == SECURE_TRANSPORT_REQUIRED) {

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Options;
-import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -172,7 +172,7 @@ final class OracleTables {
     }
 
     private static RemoteTable build(TableFacts facts, Table table, String source, double rows) {
-        if (table.server().wrapper() == Wrapper.ORACLE_FDW) {
+        if (Connector.of(table.server()).matchesColumnsByPosition()) {
             facts.matchByPosition();
         }
         return facts.build(table, source, true, rows);

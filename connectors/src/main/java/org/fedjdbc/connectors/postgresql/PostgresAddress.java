@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.IntStream;
-import org.fedjdbc.catalog.ConnectionOptions;
 import org.fedjdbc.catalog.Location;
 import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.Options;
@@ -40,7 +39,7 @@ final class PostgresAddress {
     private PostgresAddress() {}
 
     static Remote.Address of(Server server, UserMapping mapping, Duration timeout) {
-        Options options = ConnectionOptions.of(server, mapping);
+        Options options = mapping.over(PostgresServiceFile.under(server));
         List<Host> hosts = hosts(server, options);
         Properties properties = Remote.login(new UserMapping(mapping.login(), mapping.server(), options));
         if (!properties.containsKey("password")) {

@@ -15,7 +15,6 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.exec.spi.KeyStores;
 import org.fedjdbc.exec.spi.Remote;
 import org.postgresql.PGProperty;
@@ -51,7 +50,7 @@ public final class PostgresTls {
                 .forEach(option -> Remote.refuseTwoTlsSources(server, option));
         CHOICES.forEach((name, setting) -> options.find(name).ifPresent(option -> {
             // An older driver would pass over a setting that it does not know.
-            if (Drivers.isPresent("postgresql") && PGProperty.forName(setting) == null) {
+            if (PostgresConnector.DRIVER.isPresent() && PGProperty.forName(setting) == null) {
                 throw option.location().error("Option \"%s\" needs a newer PostgreSQL JDBC driver.".formatted(name));
             }
             properties.setProperty(setting, option.value().replace(" ", "").toLowerCase(Locale.ROOT));

@@ -177,6 +177,12 @@ public final class TrinoRemote implements Remote {
         };
     }
 
+    /** Its driver logs in with each statement. */
+    @Override
+    public void logIn(Connection connection) throws SQLException {
+        Jdbc.query(connection, "SELECT 1", row -> 1);
+    }
+
     @Override
     public Optional<Cluster> cluster() {
         return Optional.of(new TrinoCluster());

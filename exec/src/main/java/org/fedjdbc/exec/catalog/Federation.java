@@ -19,7 +19,6 @@ import org.fedjdbc.exec.pool.ConnectionPools;
 import org.fedjdbc.exec.recovery.Coordinator;
 import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Connectors;
-import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.rewrite.bind.ForeignNames;
 import org.fedjdbc.rewrite.bind.ForeignTables;
@@ -27,7 +26,12 @@ import org.fedjdbc.rewrite.dialect.HomeDialect;
 
 /** What all connections with one version of a catalog, one home and one login share. */
 public final class Federation {
-    private record Key(Catalog.Source source, String homeUrl, Map<Object, Object> homeProperties, Settings settings) {
+    private record Key(
+            Connectors connectors,
+            Catalog.Source source,
+            String homeUrl,
+            Map<Object, Object> homeProperties,
+            Settings settings) {
         @Override
         public String toString() {
             return source.name();
@@ -57,7 +61,7 @@ public final class Federation {
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
     private Federation(Key key) {
-        this.catalog = key.source().parse();
+        this.catalog = key.source().parse(key.connectors().wrappers());
         this.outline = new CatalogOutline(catalog);
         Stream<Name> imported = catalog.imports().stream()
                 .flatMap(from -> from.limitTo().isEmpty() ? Stream.of(from.into()) : from.limitTo().stream());
@@ -70,15 +74,22 @@ public final class Federation {
         ALIVE.put(this, true);
     }
 
-    public static Federation of(Catalog.Source source, Settings settings, String homeUrl, Properties homeProperties) {
-        return OPEN.get(new Key(source, homeUrl, Map.copyOf(homeProperties), settings), Federation::new);
+    public static Federation of(
+            Connectors connectors,
+            Catalog.Source source,
+            Settings settings,
+            String homeUrl,
+            Properties homeProperties) {
+        return OPEN.get(new Key(connectors, source, homeUrl, Map.copyOf(homeProperties), settings), Federation::new);
     }
 
     /** The same home under another version of the catalog. */
     public Federation with(Catalog.Source source) {
         return source.equals(key.source())
                 ? this
-                : OPEN.get(new Key(source, key.homeUrl(), key.homeProperties(), key.settings()), Federation::new);
+                : OPEN.get(
+                        new Key(key.connectors(), source, key.homeUrl(), key.homeProperties(), key.settings()),
+                        Federation::new);
     }
 
     /** Makes room, once the file has changed. Connections that still use this version keep it alive. */
@@ -107,16 +118,14 @@ public final class Federation {
     }
 
     public Connection connectHome() throws SQLException {
-        Properties properties = new Properties();
+        Properties properties = connector().homeDefaults();
         properties.putAll(key.homeProperties());
-        Properties all = connector().homeDefaults();
-        all.putAll(properties);
-        return Drivers.connect(key.homeUrl(), all);
+        return connector().connect(key.homeUrl(), properties);
     }
 
     /** Whether the home is gone, with all that was written to it, when its connection is. */
     public boolean hasTransientHome() {
-        return key.homeUrl().matches("jdbc:duckdb:(:?memory:.*|;.*)?");
+        return connector().isTransient(key.homeUrl());
     }
 
     public Coordinator coordinator(Home home, String login) {
@@ -125,7 +134,7 @@ public final class Federation {
     }
 
     public ConnectionPools pools(String login) {
-        return pools.computeIfAbsent(login, absent -> new ConnectionPools(catalog, settings(), login));
+        return pools.computeIfAbsent(login, absent -> new ConnectionPools(connectors(), catalog, settings(), login));
     }
 
     public Imports imports(String login) {
@@ -170,6 +179,10 @@ public final class Federation {
 
     /** The home's. */
     public Connector connector() {
-        return Connectors.installed().forUrl(key.homeUrl());
+        return connectors().forUrl(key.homeUrl());
+    }
+
+    public Connectors connectors() {
+        return key.connectors();
     }
 }

@@ -10,6 +10,7 @@ import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
 import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.exec.config.Settings;
+import org.fedjdbc.exec.spi.Connectors;
 import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** The pools of one home login, one for each server. They all wait on this object. */
@@ -17,12 +18,14 @@ public final class ConnectionPools {
     /** Databases on one machine share its slots, so there their pools together keep only so many times one cap. */
     private static final int CAPS_PER_MACHINE = 4;
 
+    private final Connectors connectors;
     private final Catalog catalog;
     private final Settings settings;
     private final String login;
     private final Map<Server, ConnectionPool> pools = new HashMap<>();
 
-    public ConnectionPools(Catalog catalog, Settings settings, String login) {
+    public ConnectionPools(Connectors connectors, Catalog catalog, Settings settings, String login) {
+        this.connectors = connectors;
         this.catalog = catalog;
         this.settings = settings;
         this.login = login;
@@ -38,7 +41,7 @@ public final class ConnectionPools {
                                             server,
                                             login.isEmpty() ? "PUBLIC" : "login \"" + login + "\" or for PUBLIC")));
 
-            Login way = new Login(server, mapping, settings.duration(Setting.LOCK_TIMEOUT));
+            Login way = new Login(connectors, server, mapping, settings.duration(Setting.LOCK_TIMEOUT));
             int cap = server.options().number("max_connections").orElse(settings.number(Setting.MAX_CONNECTIONS));
             pool = new ConnectionPool(this, server, way, way.product().hasSessions() ? cap : 0, settings);
             pools.put(server, pool);

@@ -22,7 +22,7 @@ import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
 import org.fedjdbc.exec.concurrent.Background;
 import org.fedjdbc.exec.spi.Connector;
-import org.fedjdbc.exec.spi.Drivers;
+import org.fedjdbc.exec.spi.Connectors;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.Remote;
@@ -43,6 +43,7 @@ final class Login {
     private static final Pattern URL_SECRET =
             Pattern.compile("(?i)(?:password|pwd|secret|token|credential)\\w*=([^&;]+)|[:/]([^:/@]+)@");
 
+    private final Connectors connectors;
     private final Server server;
     private final UserMapping mapping;
     private final Remote product;
@@ -54,7 +55,8 @@ final class Login {
     private boolean retrying;
     private long retryStarted;
 
-    Login(Server server, UserMapping mapping, Duration lockTimeout) {
+    Login(Connectors connectors, Server server, UserMapping mapping, Duration lockTimeout) {
+        this.connectors = connectors;
         this.server = server;
         this.mapping = mapping;
         this.product = Connector.remoteOf(server);
@@ -152,7 +154,7 @@ final class Login {
         Connection opened = null;
         RemoteFailure failure = null;
         try {
-            opened = Drivers.connect(address.url(), address.properties());
+            opened = connectors.forUrl(address.url()).connect(address.url(), address.properties());
             remote.initialize(opened, server, lockTimeout);
             return new RemoteConnection(opened, remote, lockTimeout);
         } catch (SQLException | RuntimeException e) {

@@ -10,7 +10,6 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.exec.concurrent.Background;
 import org.fedjdbc.exec.pool.ConnectionPools;
 import org.fedjdbc.exec.pool.StandingLinks;
@@ -64,7 +63,7 @@ public final class Coordinator {
         this.keepers = atHome
                 ? List.of(new DecisionKeeper.AtHome(connectHome, home, this::isWanted))
                 : servers.stream()
-                        .filter(each -> each.wrapper() == Wrapper.POSTGRES_FDW || each.wrapper() == Wrapper.MYSQL_FDW)
+                        .filter(each -> Connector.of(each).keepsDecisions())
                         .<DecisionKeeper>map(server -> new DecisionKeeper.OnServer(server, links))
                         .toList();
         this.lease = keepers.isEmpty() ? null : new Lease(keepers.get(0));

@@ -2,7 +2,6 @@ package org.fedjdbc.exec.run;
 
 import java.sql.SQLException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -14,6 +13,7 @@ import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Cluster;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -23,9 +23,6 @@ import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** Which servers one run may read through their cluster. */
 final class Clusters {
-    /** They set up a session in ways that the cluster's sessions would not share. */
-    private static final List<String> SESSION_OPTIONS =
-            List.of("init_command", "options", "service", "mysql_default_file");
 
     private Clusters() {}
 
@@ -75,7 +72,7 @@ final class Clusters {
             return Optional.of("this login has its own user mapping for server %s, and the cluster has another's rights"
                     .formatted(server));
         }
-        return SESSION_OPTIONS.stream()
+        return Connector.of(server).sessionOptions().stream()
                 .filter(option -> server.options().find(option).isPresent())
                 .findFirst()
                 .map(option -> "the cluster's sessions lack the option %s of server %s".formatted(option, server));

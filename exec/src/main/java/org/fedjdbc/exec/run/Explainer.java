@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Bound;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.FileServer;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.value.RowBuffer;
@@ -85,7 +86,7 @@ final class Explainer {
         Bindings bindings = new Bindings(arguments);
         Map<Fragment, List<String>> details = new HashMap<>();
         for (Fragment fragment : plan.fragments()) {
-            if (!verbose && !fragment.server().wrapper().holdsFiles()) {
+            if (!verbose && !Connector.remoteOf(fragment.server()).describesScans()) {
                 continue;
             }
             // Nothing is run, so keys and looked-up values are not known.
@@ -141,7 +142,7 @@ final class Explainer {
     private static List<String> details(Session session, Request request, Fragment fragment, Sql sql, boolean verbose)
             throws SQLException {
         RemoteSession remote = session.remote(fragment.server());
-        if (fragment.server().wrapper().holdsFiles()) {
+        if (remote.remote().describesScans()) {
             return remote.inspect(
                     request.execution(),
                     connection -> connection.unwrap(FileServer.class).describe(sql, request.execution()::isStopped));

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Catalog;
-import org.fedjdbc.catalog.ClusterNames;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.SchemaImport;
@@ -76,14 +75,15 @@ public final class OfflinePlanner implements Facts {
     OfflinePlanner() {}
 
     /** @param homeUrl only its scheme counts */
-    public static List<String> explain(Settings settings, String homeUrl, String sql) throws SQLException {
+    public static List<String> explain(Connectors connectors, Settings settings, String homeUrl, String sql)
+            throws SQLException {
         return Jdbc.checked(() -> {
             ForeignStatement statement = ForeignStatement.find(
                             sql,
                             new ForeignTables(
-                                    Catalog.read(settings.catalogLocation()).parse(),
-                                    Connectors.installed().assumedHome(homeUrl)),
-                            new NoServers(Connectors.installed().assumedHome(homeUrl)))
+                                    Catalog.read(settings.catalogLocation()).parse(connectors.wrappers()),
+                                    connectors.assumedHome(homeUrl)),
+                            new NoServers(connectors.assumedHome(homeUrl)))
                     .orElse(null);
             if (statement == null) {
                 return List.of("Home: the statement names no foreign table, and is passed through");
@@ -140,7 +140,7 @@ public final class OfflinePlanner implements Facts {
                 : options.text("catalog").or(() -> table.server().options().text("catalog"));
         Optional<String> own = options.text("dbname")
                 .or(() -> options.text("schema_name"))
-                .or(() -> catalog.map(any -> ClusterNames.schema(table.declaration())));
+                .or(() -> catalog.map(any -> Cluster.schemaOf(table.declaration())));
         String schema = Stream.concat(catalog.stream(), own.stream())
                 .map(name -> remote.quote(name) + ".")
                 .collect(joining());

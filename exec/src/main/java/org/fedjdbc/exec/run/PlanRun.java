@@ -115,7 +115,7 @@ final class PlanRun implements AutoCloseable {
             if (lock != null) {
                 session.remote(fragment.server())
                         .intend(lock.patience() == Query.Wait.NOWAIT ? Need.LOCK_AT_ONCE : Need.LOCK);
-            } else if (readsWritableFiles(fragment) && session.transaction().isOpen()) {
+            } else if (session.transaction().isOpen() && isRemembered(fragment)) {
                 // In place of a table lock, the server remembers what was read until the transaction ends.
                 session.remote(fragment.server()).intend(Need.LOCK);
             }
@@ -137,11 +137,9 @@ final class PlanRun implements AutoCloseable {
         }
     }
 
-    private static boolean readsWritableFiles(Fragment fragment) {
-        return fragment.server().wrapper().holdsFiles()
-                && fragment.tables().stream()
-                        .anyMatch(table ->
-                                table.declaration().options().find("dir").isPresent());
+    private boolean isRemembered(Fragment fragment) throws SQLException {
+        Remote server = session.remote(fragment.server()).remote();
+        return fragment.tables().stream().anyMatch(table -> server.remembersReadsOf(table.declaration()));
     }
 
     private Optional<Object> value(Lookup lookup) throws SQLException {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -13,21 +12,17 @@ import java.util.StringJoiner;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Constants;
 import org.fedjdbc.exec.spi.ImportedTypes;
 import org.fedjdbc.exec.spi.RemoteRelation;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a server's tables as CREATE FOREIGN TABLE statements for one home. */
 public final class Declarations {
-    /** The options of an import that each of its tables takes over. */
-    private static final List<String> COPIED =
-            List.of("catalog", "dblink", "readonly", "max_long", "sample_percent", "prefetch", "lob_prefetch");
 
     private final Server server;
 
@@ -68,13 +63,13 @@ public final class Declarations {
                         quote(Selection.localName(table.name(), server, options, home)),
                         columns,
                         quote(server.name()),
-                        clause(tableOptions(table)));
+                        clause(Connector.of(server).tableOptions(server, table, options)));
     }
 
     private String column(RemoteRelation.Attribute column, String name, boolean key) throws SQLException {
         Map<String, String> own = new LinkedHashMap<>();
-        // Oracle's wrapper matches columns by position.
-        if (!name.equals(column.name()) && server.wrapper() != Wrapper.ORACLE_FDW) {
+
+        if (!name.equals(column.name()) && !Connector.of(server).matchesColumnsByPosition()) {
             own.put("column_name", column.name());
         }
         if (key) {
@@ -114,24 +109,6 @@ public final class Declarations {
                         .map(literal -> " DEFAULT " + literal)
                         .orElse("");
         };
-    }
-
-    private Map<String, String> tableOptions(RemoteRelation table) {
-        boolean oracle = server.wrapper() == Wrapper.ORACLE_FDW;
-        if (oracle && table.name().strip().startsWith("(")) {
-            throw Refusal.unsupported(
-                    "A table on server \"%s\" has a name that starts with \"(\", which would be run as a query. Leave it out with EXCEPT."
-                            .formatted(server));
-        }
-        Map<String, String> all = new LinkedHashMap<>();
-        if (!table.schema().isEmpty()) {
-            all.put(
-                    oracle ? "schema" : server.wrapper() == Wrapper.MYSQL_FDW ? "dbname" : "schema_name",
-                    table.schema());
-        }
-        all.put(oracle ? "table" : "table_name", table.name());
-        COPIED.forEach(name -> options.text(name).ifPresent(value -> all.put(name, value)));
-        return all;
     }
 
     private static String clause(Map<String, String> options) {

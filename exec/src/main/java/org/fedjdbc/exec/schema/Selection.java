@@ -85,7 +85,7 @@ public record Selection(String schema, Map<String, String> remoteNames) {
             return exact;
         }
         // A server that folds names has lost the capitals with which a MySQL home would have kept the table.
-        boolean lost = !Capitals.areFoldedBy(home) && !Capitals.areKeptBy(server);
+        boolean lost = !Capitals.areFoldedBy(home) && !server.wrapper().keepsCapitals(server);
         boolean found = lost || (Capitals.areFolded(server, home) && name.text().equals(remoteNames.get(lower)));
         return found && !isAtHome.getAsBoolean() ? lower : exact;
     }

@@ -69,7 +69,7 @@ public final class LiveCatalog {
         return !commands.isEmpty()
                 && (commands.get(0).kind() == Command.Kind.DEFINITION
                         || commands.get(0).modes().startsWith("import "))
-                && CatalogEditor.isCatalogStatement(sql);
+                && editor().isCatalogStatement(sql);
     }
 
     /** Saves a change to the catalog file, and takes it up at once. No rollback undoes it. */
@@ -93,7 +93,7 @@ public final class LiveCatalog {
             throw new RemoteFailure(
                     Fault.READ_ONLY, "The catalog cannot be changed in a read-only transaction.", null, false);
         }
-        CatalogEditor.apply(path, sql, session.atHome().login(), catalog -> {
+        editor().apply(path, sql, session.atHome().login(), catalog -> {
             try {
                 session.home()
                         .checkTypes(
@@ -108,6 +108,10 @@ public final class LiveCatalog {
         seen = file.read(false);
         adopt(seen.require());
         return seen;
+    }
+
+    private CatalogEditor editor() {
+        return new CatalogEditor(session.federation().connectors().wrappers());
     }
 
     /** An import of a mistyped schema would fail every bare name, and no statement drops an import. */

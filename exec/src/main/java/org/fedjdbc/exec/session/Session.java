@@ -58,16 +58,14 @@ public final class Session implements AutoCloseable {
         this.catalog = new LiveCatalog(this, remotes, file, seen);
     }
 
-    public static Session open(String homeUrl, Properties homeProperties, Settings settings) throws SQLException {
+    public static Session open(Connectors connectors, String homeUrl, Properties homeProperties, Settings settings)
+            throws SQLException {
         return Jdbc.checked(() -> {
             CatalogFile file = CatalogFile.at(settings.catalogLocation());
             CatalogFile.Version latest = file.latest();
             Function<Catalog.Source, Federation> federate =
-                    source -> Federation.of(source, settings, homeUrl, homeProperties);
-            Home home = Connectors.installed()
-                    .forUrl(homeUrl)
-                    .home(homeUrl, homeProperties)
-                    .orElse(null);
+                    source -> Federation.of(connectors, source, settings, homeUrl, homeProperties);
+            Home home = connectors.forUrl(homeUrl).home(homeUrl, homeProperties).orElse(null);
             try {
                 return new Session(file, latest, federate.apply(latest.require()), home).start();
             } catch (CatalogException e) {

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.fedjdbc.catalog.ForeignTable;
+import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
@@ -86,5 +88,11 @@ public interface Cluster {
     /** What a cluster calls a server. */
     static String nameOf(Server server) {
         return server.options().text("via_catalog").orElse(server.name()).toLowerCase(Locale.ROOT);
+    }
+
+    /** The schema in which a cluster has a table that is in none on its own server. */
+    static String schemaOf(ForeignTable table) {
+        Name schema = table.schema();
+        return schema == null ? "public" : schema.text().toLowerCase(Locale.ROOT);
     }
 }

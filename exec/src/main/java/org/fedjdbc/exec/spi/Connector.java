@@ -3,25 +3,61 @@ package org.fedjdbc.exec.spi;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 
-/** One kind of database, as a remote server and perhaps as the home. */
-public interface Connector {
-    /** As CREATE SERVER names it. A database without a wrapper of its own is reached through the general one. */
-    default String name() {
-        return "jdbc_fdw";
+/** One kind of database, as a remote server and perhaps as the home. Nothing here needs a connection or the database's driver until it is called. */
+public interface Connector extends Wrapper {
+    /** A catalog is parsed with the {@link Connectors#wrappers}, so each of its servers has one. */
+    static Connector of(Server server) {
+        return (Connector) server.wrapper();
     }
 
-    /** The words after {@code jdbc:} in its URLs. */
-    default List<String> schemes() {
+    static Remote remoteOf(Server server) {
+        return of(server).remote(server);
+    }
+
+    /** A URL with the scheme of one of these is this connector's. */
+    default List<JdbcDriver> drivers() {
         return List.of();
     }
 
+    default Connection connect(String url, Properties properties) throws SQLException {
+        return Drivers.connect(url, properties, drivers());
+    }
+
     Remote remote(Server server);
+
+    /** The options that an import gives a table. */
+    default Map<String, String> tableOptions(Server server, RemoteRelation table, Options ofImport) {
+        return table.namedBy("schema_name", "table_name", ofImport);
+    }
+
+    /** Whether a foreign table's columns are the server's in their order, whatever their names. */
+    default boolean matchesColumnsByPosition() {
+        return false;
+    }
+
+    /** A server's options that set up a session in ways that a cluster's sessions would not share. */
+    default List<String> sessionOptions() {
+        return List.of();
+    }
+
+    /** Whether its servers record the decisions of atomic commits, if the home cannot. */
+    default boolean keepsDecisions() {
+        return false;
+    }
+
+    /** Whether the home at this URL is gone, with all that was written to it, when its connection is. */
+    default boolean isTransient(String url) {
+        return false;
+    }
 
     /** Nothing if statements can only be passed through to such a home. */
     default Optional<Home> home(String url, Properties properties) {
@@ -54,9 +90,5 @@ public interface Connector {
                 field,
                 meta -> new ColumnType(
                         meta.getColumnType(1), meta.getColumnTypeName(1), meta.getPrecision(1), meta.getScale(1), 10));
-    }
-
-    static Remote remoteOf(Server server) {
-        return Connectors.installed().named(server.wrapper().toString()).remote(server);
     }
 }

@@ -57,6 +57,9 @@ public interface Remote extends Database {
     /** Pins the session's settings that answers depend on. */
     void initialize(Connection connection, Server server, Duration lockTimeout) throws SQLException;
 
+    /** Throws if the login is refused, for a driver that opens a connection without asking. */
+    default void logIn(Connection connection) throws SQLException {}
+
     /** Changes what {@link #initialize} was given, if the server has such a limit. */
     default void limitLockWaits(Connection connection, Duration timeout) throws SQLException {}
 
@@ -156,6 +159,16 @@ public interface Remote extends Database {
 
     /** Whether closing a result early reads all the rest of it. */
     default boolean drainsOnClose() {
+        return false;
+    }
+
+    /** Whether EXPLAIN always shows what {@link FileServer#describe} says, in place of the server's own plan. */
+    default boolean describesScans() {
+        return false;
+    }
+
+    /** Whether, in place of a table lock, the server remembers what a transaction has read of the table. */
+    default boolean remembersReadsOf(ForeignTable table) {
         return false;
     }
 

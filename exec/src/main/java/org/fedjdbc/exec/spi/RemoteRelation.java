@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.fedjdbc.catalog.Options;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,23 @@ import org.jspecify.annotations.Nullable;
  * @param key the names of the primary key's columns
  */
 public record RemoteRelation(String schema, String name, List<Attribute> columns, Set<String> key) {
+    /**
+     * The options of a foreign table that stands for it.
+     *
+     * @param copied the options of the import that the table takes over
+     */
+    public Map<String, String> namedBy(String schemaOption, String tableOption, Options ofImport, String... copied) {
+        Map<String, String> all = new LinkedHashMap<>();
+        if (!schema.isEmpty()) {
+            all.put(schemaOption, schema);
+        }
+        all.put(tableOption, name);
+        for (String option : copied) {
+            ofImport.text(option).ifPresent(value -> all.put(option, value));
+        }
+        return all;
+    }
+
     public enum Form {
         TABLE,
         VIEW,

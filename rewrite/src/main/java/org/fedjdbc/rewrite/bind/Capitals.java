@@ -5,7 +5,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.syntax.Source;
@@ -20,20 +19,12 @@ public final class Capitals {
 
     private Capitals() {}
 
-    public static boolean areKeptBy(Server server) {
-        return server.wrapper() == Wrapper.MYSQL_FDW
-                || server.options()
-                        .text("url")
-                        .filter(url -> url.matches("(?s)jdbc:(mysql|mariadb):.*"))
-                        .isPresent();
-    }
-
     public static boolean areFoldedBy(HomeDialect home) {
         return home.stored(new Name("A", false)).equals("a");
     }
 
     public static boolean areFolded(Server server, HomeDialect home) {
-        return areKeptBy(server) && areFoldedBy(home);
+        return server.wrapper().keepsCapitals(server) && areFoldedBy(home);
     }
 
     /** Whether a statement knows an imported table, or its columns, by the server's own spelling. */

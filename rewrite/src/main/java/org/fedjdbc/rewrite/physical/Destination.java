@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Name;
-import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteFacts;
@@ -31,19 +30,9 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
     /** Refuses a table that must not be written. */
     public static Destination of(Table table, RemoteFacts facts, HomeDialect home, String permission) {
         ForeignTable declared = table.declaration();
-        if (table.server().wrapper() == Wrapper.TRINO_FDW) {
-            throw new Refusal(
-                    SqlState.NOT_WRITABLE,
-                    "Foreign table \"%s\" is on Trino, and can only be read. To write it, declare it on its own server, and give that the option via."
-                            .formatted(table));
-        }
-        if (table.server().wrapper().holdsFiles()
-                && declared.options().find("dir").isEmpty()) {
-            throw new Refusal(
-                    SqlState.NOT_WRITABLE,
-                    "Foreign table \"%s\" can only be read. To write files, declare a table with the option dir."
-                            .formatted(table));
-        }
+        table.server().wrapper().whyReadOnly(declared).ifPresent(reason -> {
+            throw new Refusal(SqlState.NOT_WRITABLE, "Foreign table \"%s\" %s".formatted(table, reason));
+        });
         if (!permits(declared, permission)) {
             throw new Refusal(
                     SqlState.NOT_WRITABLE,
@@ -72,7 +61,7 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
     }
 
     public static boolean permits(ForeignTable table, String permission) {
-        return table.server().wrapper() != Wrapper.TRINO_FDW
+        return table.server().wrapper().whyReadOnly(table).isEmpty()
                 && !table.options().flag("readonly").orElse(false)
                 && table.inheritedFlag("updatable").orElse(true)
                 && table.inheritedFlag(permission).orElse(true)

@@ -121,7 +121,7 @@ public final class Router {
     /** A cluster opens a connection for each scan. */
     private static @Nullable String splitSnapshot(Table table) {
         return table.server().options().flag("via_snapshot").orElse(true)
-                        && !table.server().wrapper().holdsFiles()
+                        && table.server().wrapper().hasSnapshots()
                 ? "the statement reads server %s more than once, and the cluster would not do so in one snapshot; see its option via_snapshot"
                         .formatted(table.server())
                 : null;
@@ -139,7 +139,7 @@ public final class Router {
                 other -> moved.getOrDefault(other, other).server().equals(cluster);
         double rows = direct.fragments().stream()
                 .filter(fragment -> fragment.tables().stream().anyMatch(onCluster))
-                .mapToDouble(fragment -> fragment.server().wrapper().holdsFiles()
+                .mapToDouble(fragment -> !fragment.server().wrapper().runsQueries()
                         ? fragment.tables().stream()
                                 .mapToDouble(files -> facts.remoteTable(files).rows())
                                 .sum()
@@ -153,7 +153,7 @@ public final class Router {
 
     /** A database does its own tables' work better than a cluster that must first read them. Files have no such help. */
     private boolean gains(Plan plan, Table table) {
-        return table.server().wrapper().holdsFiles()
+        return !table.server().wrapper().runsQueries()
                 || plan.fragments().stream()
                         .filter(fragment -> fragment.tables().contains(moved.get(table)))
                         .flatMap(fragment -> fragment.tables().stream())

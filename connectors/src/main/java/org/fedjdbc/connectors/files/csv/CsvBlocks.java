@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.zip.ZipException;
-import org.fedjdbc.catalog.CsvFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a CSV file into blocks of whole rows, which different threads can then parse. */

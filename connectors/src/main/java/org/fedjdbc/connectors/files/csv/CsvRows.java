@@ -7,7 +7,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.fedjdbc.catalog.CsvFormat;
 import org.fedjdbc.exec.value.Unfit;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,6 @@ package org.fedjdbc.connectors.files.csv;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
-import org.fedjdbc.catalog.CsvFormat;
 import org.fedjdbc.exec.value.Unfit;
 import org.jspecify.annotations.Nullable;
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.net.URI;
 import java.nio.file.Path;
 import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,7 +15,7 @@ class OssAddressTest {
     private static OssAddress address(String options) {
         String server = "CREATE SERVER o FOREIGN DATA WRAPPER oss_fdw OPTIONS (bucket 'cold', " + options + ")";
         return OssAddress.of(new Catalog.Source("catalog.sql", server, Path.of(""))
-                .parse()
+                .parse(BuiltInConnectors.ALL.wrappers())
                 .servers()
                 .get(0));
     }

@@ -1,4 +1,4 @@
-package org.fedjdbc.catalog;
+package org.fedjdbc.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,15 +7,23 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.Location;
+import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.OptionRules.Level;
+import org.fedjdbc.catalog.Options;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Walks every option that the three FDWs document. */
 class OptionRulesTest {
-    private static Options check(Wrapper wrapper, Level level, String name, String value) {
-        return wrapper.rules()
+    private static Options check(String wrapper, Level level, String name, String value) {
+        return BuiltInConnectors.ALL.wrappers().stream()
+                .filter(each -> each.name().equalsIgnoreCase(wrapper))
+                .findFirst()
+                .orElseThrow()
+                .rules()
                 .check(level, List.of(new Option(name, value, new Location("catalog.sql", 1, 1), Path.of(""), false)));
     }
 
@@ -46,7 +54,7 @@ class OptionRulesTest {
             POSTGRES_FDW | COLUMN         | column_name
             POSTGRES_FDW | IMPORT         | import_collate import_default import_generated import_not_null
             """)
-    void theseAreAcceptedAndDocumented(Wrapper wrapper, String levels, String options) throws IOException {
+    void theseAreAcceptedAndDocumented(String wrapper, String levels, String options) throws IOException {
         String reference = Files.readString(Path.of(System.getProperty("basedir", "catalog"))
                 .resolveSibling("docs")
                 .resolve("catalog.md"));
@@ -75,15 +83,32 @@ class OptionRulesTest {
         "fallback_application_name, x, application_name"
     })
     void theseAreRefusedWithTheReason(String name, String value, String reason) {
-        assertThatThrownBy(() -> check(Wrapper.POSTGRES_FDW, Level.SERVER, name, value))
+        assertThatThrownBy(() -> check("POSTGRES_FDW", Level.SERVER, name, value))
                 .hasMessageContainingAll(name, "cannot be honoured", reason);
     }
 
     @Test
     void aValueOutOfRangeIsRefused() {
-        assertThatThrownBy(() -> check(Wrapper.ORACLE_FDW, Level.TABLE, "prefetch", "10241"))
+        assertThatThrownBy(() -> check("ORACLE_FDW", Level.TABLE, "prefetch", "10241"))
                 .hasMessageContaining("0 and 10240");
-        assertThatThrownBy(() -> check(Wrapper.POSTGRES_FDW, Level.SERVER, "port", "5432,70000"))
+        assertThatThrownBy(() -> check("POSTGRES_FDW", Level.SERVER, "port", "5432,70000"))
                 .hasMessageContaining("1 and 65535");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            mysql_fdw OPTIONS (url 'jdbc:mysql://x/', host 'x')             | Give either "url" or "host", not both.
+            postgres_fdw OPTIONS (url 'jdbc:postgresql://x/', service 'x')  | Give either "url" or "service", not both.
+            oracle_fdw OPTIONS (url 'jdbc:oracle:thin:@x', dbserver 'x')    | Give either "url" or "dbserver", not both.
+            trino_fdw OPTIONS (url 'jdbc:trino://x', port '1')              | Give either "url" or "port", not both.
+            oracle_fdw                                                      | needs the option "dbserver"
+            jdbc_fdw                                                        | needs the option "url"
+            mysql_fdw OPTIONS (via 's')                                     | must name a trino_fdw server
+            db2_fdw | the wrappers are mysql_fdw, postgres_fdw, oracle_fdw, jdbc_fdw, trino_fdw, oss_fdw, file_fdw
+            """)
+    void aServerThatItsConnectorCannotUseIsRefused(String server, String message) {
+        Catalog.Source source =
+                new Catalog.Source("catalog.sql", "CREATE SERVER s FOREIGN DATA WRAPPER " + server, Path.of(""));
+        assertThatThrownBy(() -> source.parse(BuiltInConnectors.ALL.wrappers())).hasMessageContaining(message);
     }
 }

@@ -1,8 +1,12 @@
-package org.fedjdbc.catalog;
+package org.fedjdbc.connectors.files;
 
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fedjdbc.catalog.ForeignTable;
+import org.fedjdbc.catalog.Option;
+import org.fedjdbc.catalog.Spelling;
+import org.fedjdbc.connectors.files.csv.CsvFormat;
 
 /** The rules that span several options of a table of files, or of its server. */
 public final class FileOptions {
@@ -18,11 +22,10 @@ public final class FileOptions {
                 .flatMap(name -> table.options().find(name).stream())
                 .toList();
         if (given.size() != 1) {
-            String choices = table.server().wrapper() == Wrapper.OSS_FDW
-                    ? "\"dir\", \"prefix\" and \"filepath\""
-                    : "\"dir\" and \"filename\"";
+
             throw table.location()
-                    .error("Foreign table \"%s\" needs exactly one of the options %s.".formatted(table, choices));
+                    .error("Foreign table \"%s\" needs exactly one of the options %s."
+                            .formatted(table, FilesConnector.of(table).placeOptions()));
         }
         return given.get(0);
     }
@@ -73,15 +76,5 @@ public final class FileOptions {
                         .error("Option \"partition_by\" needs \"dir\", and must leave a column for the files.");
             }
         });
-    }
-
-    static void checkBucket(Server server) {
-        Options options = server.options();
-        if (options.find("bucket").isEmpty()
-                || options.find("host").isPresent()
-                        == options.find("ossendpoint").isPresent()) {
-            throw server.location()
-                    .error("Server \"%s\" needs the options \"host\" and \"bucket\", once each.".formatted(server));
-        }
     }
 }

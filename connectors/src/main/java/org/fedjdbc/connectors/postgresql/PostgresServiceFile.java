@@ -1,16 +1,38 @@
-package org.fedjdbc.catalog;
+package org.fedjdbc.connectors.postgresql;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.Location;
+import org.fedjdbc.catalog.Option;
+import org.fedjdbc.catalog.OptionRules;
+import org.fedjdbc.catalog.Options;
+import org.fedjdbc.catalog.Server;
 
 /** Reads a service from libpq's pg_service.conf. The JDBC driver's own reader would drop TLS settings that it lacks. */
 final class PostgresServiceFile {
     private PostgresServiceFile() {}
 
-    static List<Option> read(Option service) {
+    /** A server's options, over those of the service that it names. The file is read anew on each call. */
+    static Options under(Server server) {
+        Options options = Options.NONE;
+        Option service = server.options().find("service").orElse(null);
+        if (service != null) {
+            OptionRules rules = server.wrapper().rules();
+            for (Option option : read(service)) {
+                OptionRules.Level level = rules.knows(OptionRules.Level.MAPPING, option.name())
+                        ? OptionRules.Level.MAPPING
+                        : OptionRules.Level.SERVER;
+                options = options.with(rules.check(level, List.of(option)).byName());
+            }
+        }
+        return options.with(server.options().byName());
+    }
+
+    private static List<Option> read(Option service) {
         for (Path file : files()) {
             List<String> lines = Files.exists(file)
                     ? service.read(file).lines().map(String::strip).toList()

@@ -16,12 +16,13 @@ import org.fedjdbc.catalog.Option;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
-import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.connectors.files.FilesConnector;
+import org.fedjdbc.connectors.files.oss.OssConnector;
 import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.exec.spi.Hosts;
 
 /** One server as the properties of a Trino catalog. */
-record Connector(Server server, Catalog catalog, Variables variables) {
+record CatalogProperties(Server server, Catalog catalog, Variables variables) {
     private static final Set<String> SCHEMES = Set.of("postgresql", "mysql", "mariadb", "oracle", "sqlserver");
 
     /** Settings that are known to hold no secret. */
@@ -37,7 +38,7 @@ record Connector(Server server, Catalog catalog, Variables variables) {
 
     /** None for a server that Trino has no connector for. */
     Map<String, String> properties() {
-        return server.wrapper().holdsFiles()
+        return server.wrapper() instanceof FilesConnector
                 ? hive()
                 : connector().map(this::database).orElse(Map.of());
     }
@@ -47,11 +48,11 @@ record Connector(Server server, Catalog catalog, Variables variables) {
                 .find("url")
                 .map(url -> Drivers.scheme(url.written().strip()))
                 .filter(SCHEMES::contains);
-        return switch (server.wrapper()) {
-            case POSTGRES_FDW -> Optional.of("postgresql");
-            case ORACLE_FDW -> Optional.of("oracle");
-            case MYSQL_FDW -> scheme.or(() -> Optional.of("mysql"));
-            case JDBC_FDW -> scheme;
+        return switch (server.wrapper().name()) {
+            case "postgres_fdw" -> Optional.of("postgresql");
+            case "oracle_fdw" -> Optional.of("oracle");
+            case "mysql_fdw" -> scheme.or(() -> Optional.of("mysql"));
+            case "jdbc_fdw" -> scheme;
             default -> Optional.empty();
         };
     }
@@ -146,7 +147,7 @@ record Connector(Server server, Catalog catalog, Variables variables) {
                 "hive.metastore.uri",
                 variables.reference("HIVE_METASTORE_URI", "the address of a Hive metastore, as thrift://HOST:9083"));
         properties.put("hive.timestamp-precision", "MICROSECONDS");
-        if (server.wrapper() == Wrapper.OSS_FDW) {
+        if (server.wrapper() instanceof OssConnector) {
             String host = plain("host", "ossendpoint").orElseThrow().strip();
             properties.put("hive.s3.endpoint", host.contains("://") ? host : "https://" + host);
             properties.put("hive.s3.aws-access-key", secret("id"));

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.schema;
+package org.fedjdbc.exec.check;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -16,8 +16,8 @@ import org.fedjdbc.catalog.Location;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.catalog.Wrapper;
 import org.fedjdbc.exec.config.Settings;
+import org.fedjdbc.exec.schema.Selection;
 import org.fedjdbc.exec.session.HiddenTables;
 import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
@@ -55,12 +55,12 @@ public final class CatalogCheck {
         this.types = session.federation().connector().importedTypes(home, session.connection());
     }
 
-    /** Throws for a mistake that the file shows by itself. A PostgreSQL home is taken to have every collation named. */
-    public static Catalog offline(Settings settings, String homeUrl) throws SQLException {
-        Catalog catalog = Catalog.read(settings.catalogLocation()).parse();
-        HomeDialect home = Connectors.installed().assumedHome(homeUrl);
-        ForeignTables unused = new ForeignTables(
-                catalog, Connectors.installed().forUrl(homeUrl).assuming(home, catalog));
+    /** Throws for a mistake that the file shows by itself.  The home is taken to have every collation named. */
+    public static Catalog offline(Connectors connectors, Settings settings, String homeUrl) throws SQLException {
+        Catalog catalog = Catalog.read(settings.catalogLocation()).parse(connectors.wrappers());
+        HomeDialect home = connectors.assumedHome(homeUrl);
+        ForeignTables unused =
+                new ForeignTables(catalog, connectors.forUrl(homeUrl).assuming(home, catalog));
         return catalog;
     }
 
@@ -86,10 +86,8 @@ public final class CatalogCheck {
                 server.location(),
                 "Check the server's options and its user mapping.",
                 () -> servers.ask(server, connection -> {
-                    // Trino's driver logs in with each statement.
-                    return server.wrapper() == Wrapper.TRINO_FDW
-                            ? Jdbc.query(connection, "SELECT 1", row -> 1)
-                            : connection;
+                    session.remote(server).remote().logIn(connection);
+                    return connection;
                 }))) {
             return;
         }

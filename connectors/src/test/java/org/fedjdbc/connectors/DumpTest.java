@@ -1,4 +1,4 @@
-package org.fedjdbc.catalog;
+package org.fedjdbc.connectors;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +14,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.CatalogEditor;
+import org.fedjdbc.catalog.CatalogException;
+import org.fedjdbc.catalog.Column;
+import org.fedjdbc.catalog.ForeignTable;
+import org.fedjdbc.catalog.Name;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,14 +30,14 @@ class DumpTest {
     private static final String DUMP = Catalog.read("classpath:pg_dump.sql").text();
 
     private static Catalog parse(String text) {
-        return new Catalog.Source("dump.sql", text, Path.of("")).parse();
+        return new Catalog.Source("dump.sql", text, Path.of("")).parse(BuiltInConnectors.ALL.wrappers());
     }
 
     @Test
     void aWholeDumpLoads() {
         Catalog catalog = parse(DUMP);
         assertThat(catalog.servers())
-                .extracting(server -> server + " " + server.wrapper())
+                .extracting(server -> server + " " + server.wrapper().name())
                 .containsExactly("Ledger oracle_fdw", "billing postgres_fdw", "crm mysql_fdw");
         assertThat(catalog.mapping(catalog.servers().get(1), "anyone")
                         .orElseThrow()
@@ -56,9 +62,10 @@ class DumpTest {
     @Test
     void aDumpCanBeEdited(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("dump.sql"), DUMP);
-        CatalogEditor.apply(
-                file,
-                "ALTER FOREIGN TABLE invoice RENAME customer TO client; DROP EXTENSION mysql_fdw, oracle_fdw CASCADE");
+        new CatalogEditor(BuiltInConnectors.ALL.wrappers())
+                .apply(
+                        file,
+                        "ALTER FOREIGN TABLE invoice RENAME customer TO client; DROP EXTENSION mysql_fdw, oracle_fdw CASCADE");
         assertThat(file)
                 .content()
                 .contains(
@@ -66,7 +73,10 @@ class DumpTest {
                         "CREATE RULE twice",
                         "ALTER SERVER billing OWNER")
                 .doesNotContain("'sample'", "ALTER SERVER crm");
-        assertThat(Catalog.read(file.toString()).parse().tables()).hasSize(1);
+        assertThat(Catalog.read(file.toString())
+                        .parse(BuiltInConnectors.ALL.wrappers())
+                        .tables())
+                .hasSize(1);
     }
 
     @Test
@@ -116,7 +126,7 @@ class DumpTest {
                 CREATE FOREIGN DATA WRAPPER pg HANDLER public.postgres_fdw_handler; # a comment
                 CREATE SERVER s FOREIGN DATA WRAPPER pg;
                 CREATE USER MAPPING FOR "public" SERVER s""");
-        assertThat(catalog.servers().get(0).wrapper()).isEqualTo(Wrapper.POSTGRES_FDW);
+        assertThat(catalog.servers().get(0).wrapper().name()).isEqualTo("postgres_fdw");
         assertThat(catalog.mapping(catalog.servers().get(0), "anyone")).isPresent();
     }
 

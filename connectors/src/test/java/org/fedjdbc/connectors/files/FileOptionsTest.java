@@ -1,10 +1,14 @@
-package org.fedjdbc.catalog;
+package org.fedjdbc.connectors.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.ForeignTable;
+import org.fedjdbc.connectors.BuiltInConnectors;
+import org.fedjdbc.connectors.files.csv.CsvFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,7 +21,7 @@ class FileOptionsTest {
             """;
 
     private static Catalog parse(String text) {
-        return new Catalog.Source("catalog.sql", SERVERS + text, Path.of("")).parse();
+        return new Catalog.Source("catalog.sql", SERVERS + text, Path.of("")).parse(BuiltInConnectors.ALL.wrappers());
     }
 
     @Test

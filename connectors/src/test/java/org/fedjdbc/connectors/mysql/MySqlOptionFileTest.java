@@ -1,4 +1,4 @@
-package org.fedjdbc.catalog;
+package org.fedjdbc.connectors.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.CatalogException;
+import org.fedjdbc.catalog.Options;
+import org.fedjdbc.connectors.BuiltInConnectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,8 +23,9 @@ class MySqlOptionFileTest {
         Files.writeString(folder.resolve("my.cnf"), text);
         Catalog catalog = new Catalog.Source("catalog.sql", """
                 CREATE SERVER s FOREIGN DATA WRAPPER mysql_fdw OPTIONS (host 'stated', port '1', mysql_default_file 'my.cnf');
-                CREATE USER MAPPING FOR PUBLIC SERVER s OPTIONS (username 'stated')""", folder).parse();
-        return ConnectionOptions.of(catalog.servers().get(0), catalog.mappings().get(0));
+                CREATE USER MAPPING FOR PUBLIC SERVER s OPTIONS (username 'stated')""", folder).parse(BuiltInConnectors.ALL.wrappers());
+        return MySqlOptionFile.over(
+                catalog.mappings().get(0).over(catalog.servers().get(0).options()));
     }
 
     @Test

@@ -1,9 +1,13 @@
-package org.fedjdbc.catalog;
+package org.fedjdbc.connectors.files.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
 import java.util.stream.Stream;
+import org.fedjdbc.catalog.Location;
+import org.fedjdbc.catalog.Option;
+import org.fedjdbc.catalog.OptionFormat;
+import org.fedjdbc.catalog.Options;
 
 /**
  * How a table's CSV files are written. The options and their defaults are those of PostgreSQL's COPY.

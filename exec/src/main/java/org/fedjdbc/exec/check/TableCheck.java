@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.schema;
+package org.fedjdbc.exec.check;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.fedjdbc.catalog.Column;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Spelling;
-import org.fedjdbc.catalog.Wrapper;
+import org.fedjdbc.exec.spi.Connector;
 import org.fedjdbc.exec.spi.Constants;
 import org.fedjdbc.exec.spi.Dictionary;
 import org.fedjdbc.exec.spi.ImportedTypes;
@@ -54,7 +54,7 @@ record TableCheck(
                                         remote.name(),
                                         table.server(),
                                         Spelling.hint(field.name(), known)),
-                        table.server().wrapper() == Wrapper.ORACLE_FDW
+                        Connector.of(table.server()).matchesColumnsByPosition()
                                 ? "Remove it. Columns are matched by position."
                                 : "Correct its name, give it a column_name option, or remove it."));
                 continue;

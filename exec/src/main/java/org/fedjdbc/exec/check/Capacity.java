@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.schema;
+package org.fedjdbc.exec.check;
 
 import java.math.BigInteger;
 import org.fedjdbc.rewrite.type.Kind;

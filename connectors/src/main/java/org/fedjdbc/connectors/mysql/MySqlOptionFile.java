@@ -1,4 +1,4 @@
-package org.fedjdbc.catalog;
+package org.fedjdbc.connectors.mysql;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +12,12 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.fedjdbc.catalog.Catalog;
+import org.fedjdbc.catalog.Location;
+import org.fedjdbc.catalog.Option;
+import org.fedjdbc.catalog.OptionFormat;
+import org.fedjdbc.catalog.Options;
+import org.fedjdbc.catalog.Spelling;
 
 /** Reads the client's settings from a MySQL option file. Errors quote nothing from it, since any line may be a password. */
 final class MySqlOptionFile {
@@ -73,8 +79,14 @@ final class MySqlOptionFile {
         this.source = source;
     }
 
+    /** The stated options, under those of the file that they name. It is read anew on each call. */
+    static Options over(Options stated) {
+        return stated.with(
+                stated.find("mysql_default_file").map(MySqlOptionFile::read).orElse(Map.of()));
+    }
+
     /** The options, by the names that a catalog would give them. */
-    static Map<String, Option> read(Option source) {
+    private static Map<String, Option> read(Option source) {
         MySqlOptionFile reader = new MySqlOptionFile(source);
         reader.readFile(source.path());
         if (!reader.hasClientGroup) {

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.schema;
+package org.fedjdbc.exec.check;
 
 import org.fedjdbc.catalog.Location;
 

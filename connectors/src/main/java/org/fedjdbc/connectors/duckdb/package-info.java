@@ -1,0 +1,2 @@
+/** DuckDB, as a remote and as the home. */
+package org.fedjdbc.connectors.duckdb;

@@ -1,0 +1,2 @@
+/** H2, as a remote. */
+package org.fedjdbc.connectors.h2;

@@ -1,0 +1,2 @@
+/** PostgreSQL, as a remote and as the home. */
+package org.fedjdbc.connectors.postgresql;

@@ -1,0 +1,13 @@
+package org.fedjdbc.connectors.sqlite;
+
+import java.util.List;
+import org.fedjdbc.connectors.generic.GenericConnector;
+import org.fedjdbc.exec.spi.JdbcDriver;
+
+/** SQLite, as a remote only. */
+public final class SqliteConnector extends GenericConnector {
+    @Override
+    public List<JdbcDriver> drivers() {
+        return List.of(new JdbcDriver("sqlite", "org.sqlite.JDBC", "org.xerial:sqlite-jdbc"));
+    }
+}

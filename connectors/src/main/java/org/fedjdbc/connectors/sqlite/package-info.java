@@ -1,0 +1,2 @@
+/** SQLite, as a remote. */
+package org.fedjdbc.connectors.sqlite;
