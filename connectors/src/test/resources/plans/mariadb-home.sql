@@ -96,3 +96,15 @@ REPLACE INTO b1 (id, n) VALUES (1, 2);
 |    └─ Project id, ref, n, big, tiny, amount, ratio, name, code, born, seen, flag
 |       └─ Lock for update
 |          └─ Scan b1
+
+SELECT id FROM a1 WHERE CAST(n AS signed) = 1 AND CAST(n AS int8) = 1;
+| Home: SELECT id FROM [fragment 1] `a1` WHERE TRUE AND CAST(n AS int8) = 1;
+| └─ Project id
+|    └─ Filter CAST(n AS int8) = 1
+|       └─ Fragment 1 on server a
+|          │  Remote SQL: SELECT t1.id AS c1, t1.n AS c2 FROM a1 t1 WHERE (t1.n = 1)
+|          └─ Project a1.id, a1.n
+|             └─ Filter CAST(n AS signed) = 1
+|                └─ Scan a1
+| Not pushed down:
+|   - CAST(n AS int8) = 1 is checked only at home: only the home can cast to int8.
