@@ -25,11 +25,9 @@
     <module>driver</module>
     <module>client</module>
     <module>cli</module>
-    <module>s3proxy</module>
-    <module>conformance-tests</module>
     <module>samples</module>
     <module>samples/spring-boot</module>
-    <module>framework-tests</module>
+    <module>conformance-tests</module>
     <module>benchmarks</module>
   </modules>
 

@@ -12,18 +12,25 @@
   <description>One suite over every home and remote, on live databases.</description>
 
   <dependencies>
+    <!-- SQLLine needs an older JLine than the shell's. Hibernate and Spring need a newer JAXB and Commons Logging than OSS's. -->
     <dependency>
       <groupId>org.fedjdbc</groupId>
       <artifactId>fed-cli</artifactId>
       <scope>test</scope>
-    </dependency>
-    <!-- Only so that it is built first. S3Proxy itself stays off this classpath. -->
-    <dependency>
-      <groupId>org.fedjdbc</groupId>
-      <artifactId>fed-s3proxy</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.glassfish.jaxb</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -51,6 +58,50 @@
       <version>1.2.28</version>
       <scope>test</scope>
     </dependency>
+
+    <!-- Without Logback, which would be a second provider for SLF4J. -->
+    <dependency>
+      <groupId>org.fedjdbc</groupId>
+      <artifactId>fed-sample-spring-boot</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <version>7.4.17.Final</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis</artifactId>
+      <version>3.6.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq</artifactId>
+      <version>3.19.40</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>sqlline</groupId>
+      <artifactId>sqlline</artifactId>
+      <version>1.12.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -59,16 +110,39 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+          <!-- The tests provoke errors on purpose, and the frameworks log each one. -->
+          <systemPropertyVariables>
+            <org.jboss.logging.provider>slf4j</org.jboss.logging.provider>
+            <org.slf4j.simpleLogger.log.org.hibernate>off</org.slf4j.simpleLogger.log.org.hibernate>
+            <org.slf4j.simpleLogger.log.org.flywaydb>off</org.slf4j.simpleLogger.log.org.flywaydb>
+            <org.slf4j.simpleLogger.log.org.jooq>off</org.slf4j.simpleLogger.log.org.jooq>
+            <org.slf4j.simpleLogger.log.org.springframework>off</org.slf4j.simpleLogger.log.org.springframework>
+            <org.slf4j.simpleLogger.log.com.zaxxer>off</org.slf4j.simpleLogger.log.com.zaxxer>
+            <org.springframework.boot.logging.LoggingSystem>none</org.springframework.boot.logging.LoggingSystem>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
-      <!-- Other modules' tests make their databases with these classes too. -->
+      <!-- S3Proxy runs in a JVM of its own, so that its libraries and ours do not replace each other. -->
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
+        <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <phase>generate-test-resources</phase>
             <goals>
-              <goal>test-jar</goal>
+              <goal>copy</goal>
             </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>3.0.0</version>
+                  <classifier>jar-with-dependencies</classifier>
+                  <destFileName>s3proxy.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -1,0 +1,2 @@
+/** The JDBC surface, against the home's own driver. */
+package org.fedjdbc.conformance.jdbc;

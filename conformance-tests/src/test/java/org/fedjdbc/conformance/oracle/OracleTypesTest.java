@@ -1,0 +1,109 @@
+package org.fedjdbc.conformance.oracle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.fedjdbc.conformance.harness.Answer;
+import org.fedjdbc.conformance.harness.Engine;
+import org.fedjdbc.conformance.harness.Stage;
+import org.fedjdbc.conformance.harness.Store;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Values of Oracle's types, written and read back beside a plain table. It runs on a server if there is one. */
+class OracleTypesTest {
+    private static final Store HOME = Store.create(Engine.POSTGRESQL);
+    private static final Store ORACLE = Store.create(Engine.ORACLE);
+    private static final AtomicInteger TABLES = new AtomicInteger();
+
+    private static Connection declare(String table, String actual, String declared) throws SQLException {
+        ORACLE.run("CREATE TABLE %s (id number(9) PRIMARY KEY, v %s)".formatted(table, actual));
+        return HOME.federate(ORACLE.asServer("ora")
+                + "CREATE FOREIGN TABLE %s (id int, v %s) SERVER ora;".formatted(table, declared));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            number(19) | bigint | 9223372036854775807
+            number(30, 0) | numeric(30) | 9007199254740993
+            number | numeric | 0.1234567890123456789012345678
+            number(1) | boolean | true
+            binary_double | double precision | 1e300
+            binary_float | real | 0.1
+            char(5) | char(5) | ''
+            char(5) | varchar(5) | 'ab'
+            varchar2(5 char) | varchar(5) | 'é😀 '
+            nvarchar2(5) | text | '中文'
+            date | timestamp(0) | '1500-03-01 10:11:12'
+            date | date | '2024-02-29'
+            timestamp(6) | timestamp | '2024-03-10 02:30:00.000001'
+            timestamp(6) with time zone | timestamptz | '2024-06-01 12:00:00.5+02'
+            raw(16) | uuid | 'f81d4fae-7dec-11d0-a765-00a0c91e6bf6'
+            raw(4) | bytea | '\\x00ff'
+            blob | bytea | decode(repeat('00ff', 50000), 'hex')
+            clob | text | repeat('é', 100000)
+            clob | jsonb | '{"a": [1, null]}'
+            """)
+    void aValueComesBackUnchanged(String actual, String declared, String value) throws SQLException {
+        String table = "typed" + TABLES.incrementAndGet();
+        try (Connection connection = declare(table, actual, declared)) {
+            Answer.update(connection, "CREATE TEMP TABLE plain (id int, v " + declared + ")");
+            for (String target : List.of("plain", table)) {
+                Answer.update(connection, "INSERT INTO " + target + " VALUES (1, " + value + "), (2, NULL)");
+            }
+            for (String query : List.of(
+                    "SELECT * FROM %s ORDER BY id",
+                    "SELECT id FROM %s WHERE v = CAST(" + value + " AS " + declared + ")", "SELECT count(v) FROM %s")) {
+                assertThat(Answer.of(connection, query.formatted(table), List.of()))
+                        .isEqualTo(Answer.of(connection, query.formatted("plain"), List.of()));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            number(5, 1) | numeric | 1.25
+            number | numeric | 1.000000000000000000000000000000000000000001
+            number | double precision | 'NaN'
+            date | timestamp | '2024-01-01 00:00:00.5'
+            date | date | '1582-10-10'
+            raw(4) | bytea | ''
+            """)
+    void aValueThatOracleWouldChangeIsRefused(String actual, String declared, String value) throws SQLException {
+        String table = "unfit" + TABLES.incrementAndGet();
+        try (Connection connection = declare(table, actual, declared)) {
+            assertThat(Stage.failure(connection, "INSERT INTO " + table + " VALUES (1, " + value + ")")
+                            .getSQLState())
+                    .startsWith("22");
+            assertThat(Answer.rows(connection, "SELECT id FROM " + table)).isEmpty();
+        }
+    }
+
+    @Test
+    void anEmptyStringIsStoredAsNull() throws SQLException {
+        try (Connection connection = declare("blank", "varchar2(9)", "text")) {
+            Answer.update(connection, "INSERT INTO blank VALUES (1, ''), (2, 'x')");
+            assertThat(Answer.rows(connection, "SELECT id FROM blank WHERE v IS NULL"))
+                    .containsExactly("1");
+            assertThat(Answer.rows(connection, "SELECT id FROM blank WHERE v <> ''"))
+                    .containsExactly("2");
+        }
+    }
+
+    @Test
+    void anIdentityIsReported() throws SQLException {
+        ORACLE.run(
+                "CREATE TABLE ticket (id number(9) GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY, n number(9) DEFAULT 7)");
+        try (Connection connection =
+                HOME.federate(ORACLE.asServer("ora") + "CREATE FOREIGN TABLE ticket (id int, n int) SERVER ora;")) {
+            assertThat(Answer.rows(connection, "INSERT INTO ticket DEFAULT VALUES RETURNING *"))
+                    .containsExactly("1|7");
+            assertThat(Answer.rows(connection, "INSERT INTO ticket (n) VALUES (1), (2) RETURNING id"))
+                    .containsExactly("2", "3");
+        }
+    }
+}

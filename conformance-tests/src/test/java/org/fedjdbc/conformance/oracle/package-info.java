@@ -1,0 +1,2 @@
+/** Oracle as a remote. */
+package org.fedjdbc.conformance.oracle;

@@ -1,0 +1,2 @@
+/** Queries, against plain tables in the home. */
+package org.fedjdbc.conformance.reads;

@@ -1,0 +1,2 @@
+/** Cases that bring their own tables. */
+package org.fedjdbc.conformance.scripts;

@@ -1,0 +1,2 @@
+/** The rules that the modules and packages keep. */
+package org.fedjdbc.conformance.structure;

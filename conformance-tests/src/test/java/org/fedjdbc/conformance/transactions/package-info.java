@@ -1,0 +1,2 @@
+/** Transactions over several databases: isolation, atomic commit and recovery. */
+package org.fedjdbc.conformance.transactions;

@@ -1,0 +1,2 @@
+/** Trino as a remote, and as the way to other remotes. */
+package org.fedjdbc.conformance.trino;

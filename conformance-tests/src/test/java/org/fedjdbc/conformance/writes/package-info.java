@@ -1,0 +1,2 @@
+/** INSERT, UPDATE and DELETE, against plain tables in the home. */
+package org.fedjdbc.conformance.writes;
