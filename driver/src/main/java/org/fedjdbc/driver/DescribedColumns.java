@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.fedjdbc.catalog.Spelling;
-import org.fedjdbc.exec.run.Description;
+import org.fedjdbc.exec.value.Description;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Description} as JDBC's metadata. */

@@ -18,7 +18,7 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
 import java.util.Map;
-import org.fedjdbc.exec.run.Description;
+import org.fedjdbc.exec.value.Description;
 import org.jspecify.annotations.Nullable;
 
 /** A result whose columns are those that the home described for the user's own text, whatever text really ran. */

@@ -14,7 +14,7 @@ import javax.sql.rowset.CachedRowSet;
 import javax.sql.rowset.RowSetMetaDataImpl;
 import javax.sql.rowset.RowSetProvider;
 import org.fedjdbc.exec.metadata.Listing;
-import org.fedjdbc.exec.run.Description;
+import org.fedjdbc.exec.value.Description;
 import org.jspecify.annotations.Nullable;
 
 /** A result of {@link DatabaseMetaData} in which the rows about foreign tables have joined the home's, under the same columns. */

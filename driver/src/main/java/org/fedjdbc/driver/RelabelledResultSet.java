@@ -3,7 +3,7 @@ package org.fedjdbc.driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.fedjdbc.exec.run.Description;
+import org.fedjdbc.exec.value.Description;
 import org.jspecify.annotations.Nullable;
 
 /** A result of the home, over stand-ins and perhaps for a rewritten select list. */

@@ -7,9 +7,9 @@ import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.calcite.avatica.Meta;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.value.MemoryBudget;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.rewrite.syntax.SqlState;
@@ -109,7 +109,7 @@ final class PagedResult {
     void setAside() {
         if (live != null) {
             try {
-                aside = new RowBuffer(columns.size(), new AtomicLong(Limits.PAGE_BYTES));
+                aside = new RowBuffer(columns.size(), MemoryBudget.OPEN_RESULTS.part(Limits.PAGE_BYTES));
                 aside.addAll(this::read);
                 asideRows = aside.read();
             } catch (SQLException e) {

@@ -1,54 +1,40 @@
 package org.fedjdbc.exec.cache;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Weigher;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
 import org.fedjdbc.rewrite.bind.UndeclaredTables;
-import org.fedjdbc.rewrite.physical.PlannerOptions;
+import org.fedjdbc.rewrite.physical.WritePlan;
 
 /**
- * Plans, and the facts that they rest on, for sessions with the same settings. Everything is bounded, and expires
+ * Facts about the databases, and the plans that rest on them, for sessions with the same settings. Everything is bounded, and expires
  * by itself, because other programs change tables too.
  */
 public final class FactCache {
     public static final Duration LIFETIME = Duration.ofMinutes(1);
 
-    /** In characters of SQL. A plan takes some tens of bytes for each. */
-    private static final int BUDGET = 500_000;
-
-    /** @param signature the parameters' types */
-    public record PlanKey(String sql, List<Object> signature, PlannerOptions options) {}
+    /** In characters, for each cache. A plan takes some tens of bytes for each. */
+    private static final long MOST_SQL = Math.min(500_000, Runtime.getRuntime().maxMemory() / 512);
 
     /** @param generation that of the imports when the names were looked up */
     private record Analysis(Optional<ForeignStatement> statement, int generation) {}
 
     private final ForeignTables tables;
     private volatile boolean typesChecked;
-    private final Cache<String, Analysis> statements = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .expireAfterWrite(LIFETIME)
-            .maximumWeight(BUDGET)
-            .weigher((String sql, Analysis found) -> 100 + sql.length())
-            .build();
-    private final Cache<PlanKey, List<?>> plans = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .expireAfterWrite(LIFETIME)
-            .maximumWeight(BUDGET)
-            .weigher((PlanKey key, List<?> variants) ->
-                    variants.size() * (200 + key.sql().length()))
-            .build();
-    private final Cache<Object, Object> facts = Caffeine.newBuilder()
+    private final Cache<String, Analysis> statements = bySqlLength((sql, found) -> 100 + sql.length());
+    private final PlanCache<QueryPlan> queries = new PlanCache<>();
+    private final PlanCache<WritePlan> writes = new PlanCache<>();
+
+    /** Each answer has the type that its question names. */
+    private final Cache<Fact<?>, Object> facts = Caffeine.newBuilder()
             .executor(Runnable::run)
             .expireAfterWrite(LIFETIME)
             .maximumSize(10_000)
@@ -56,6 +42,23 @@ public final class FactCache {
 
     public FactCache(ForeignTables tables) {
         this.tables = tables;
+    }
+
+    static <K, V> Cache<K, V> bySqlLength(Weigher<K, V> characters) {
+        return Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .expireAfterWrite(LIFETIME)
+                .maximumWeight(MOST_SQL)
+                .weigher(characters)
+                .build();
+    }
+
+    public PlanCache<QueryPlan> queries() {
+        return queries;
+    }
+
+    public PlanCache<WritePlan> writes() {
+        return writes;
     }
 
     public ForeignTables tables() {
@@ -79,20 +82,9 @@ public final class FactCache {
         }
     }
 
-    /** The plans for a statement, which differ in what they assume of its parameters' values. */
-    public List<?> plans(PlanKey key) {
-        return requireNonNullElse(plans.getIfPresent(key), List.of());
-    }
-
-    public void remember(PlanKey key, Object plan) {
-        plans.put(
-                key,
-                Stream.concat(Stream.of(plan), plans(key).stream()).limit(8).toList());
-    }
-
     /** The loader runs outside any lock, since it waits on a database. */
     @SuppressWarnings("unchecked")
-    public <T> T fact(Object key, Jdbc.Work<T> loader) throws SQLException {
+    public <T> T fact(Fact<T> key, Jdbc.Work<T> loader) throws SQLException {
         T known = (T) facts.getIfPresent(key);
         if (known == null) {
             known = loader.run();
@@ -103,7 +95,8 @@ public final class FactCache {
 
     public void forget() {
         statements.invalidateAll();
-        plans.invalidateAll();
+        queries.forget();
+        writes.forget();
         facts.invalidateAll();
     }
 }

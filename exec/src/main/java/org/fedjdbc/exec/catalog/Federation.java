@@ -54,7 +54,7 @@ public final class Federation {
     private final Map<String, Coordinator> coordinators = new ConcurrentHashMap<>();
     private final Map<String, Imports> imports = new ConcurrentHashMap<>();
     private final Map<String, ConnectionPools> pools = new ConcurrentHashMap<>();
-    private final Cache<HomeDialect, FactCache> factCache =
+    private final Cache<HomeDialect, FactCache> shared =
             Caffeine.newBuilder().maximumSize(32).executor(Runnable::run).build();
 
     private final Cache<FactCache, Boolean> unshared =
@@ -147,11 +147,11 @@ public final class Federation {
     }
 
     public FactCache factCache(HomeDialect dialect) {
-        return factCache.get(dialect, settled -> new FactCache(new ForeignTables(catalog, settled)));
+        return shared.get(dialect, settled -> new FactCache(new ForeignTables(catalog, settled)));
     }
 
     /** For one session alone. */
-    public FactCache unsharedKnowledge(ForeignTables tables) {
+    public FactCache unsharedFactCache(ForeignTables tables) {
         FactCache own = new FactCache(tables);
         unshared.put(own, true);
         return own;
@@ -159,7 +159,7 @@ public final class Federation {
 
     public void forget() {
         imports.values().forEach(Imports::doubtTables);
-        factCache.asMap().values().forEach(FactCache::forget);
+        shared.asMap().values().forEach(FactCache::forget);
         unshared.asMap().keySet().forEach(FactCache::forget);
     }
 

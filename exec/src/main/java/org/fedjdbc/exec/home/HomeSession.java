@@ -168,7 +168,7 @@ public final class HomeSession {
     }
 
     private FactCache use(FactCache shared) {
-        factCache = hasOwnTables ? federation.unsharedKnowledge(shared.tables()) : shared;
+        factCache = hasOwnTables ? federation.unsharedFactCache(shared.tables()) : shared;
         grammar = shared.tables().home().grammar();
         return factCache;
     }

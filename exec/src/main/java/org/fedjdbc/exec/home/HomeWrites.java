@@ -3,6 +3,7 @@ package org.fedjdbc.exec.home;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.spi.Written;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.syntax.Reference;
@@ -13,6 +14,8 @@ import org.fedjdbc.rewrite.syntax.Source;
  * function, and an application through the home's own driver. For those the home is asked, if a commit depends on it.
  */
 public final class HomeWrites {
+    private record WritesThrough(Reference name) implements Fact<Written> {}
+
     /** Queries are read only if it comes to that, or when this many have gathered. */
     private static final int UNREAD_QUERIES = 256;
 
@@ -75,7 +78,7 @@ public final class HomeWrites {
         for (Reference name : names) {
             written = written.or(session.factCache()
                     .fact(
-                            name,
+                            new WritesThrough(name),
                             () -> session.home()
                                     .writesThrough(
                                             session.connection(),

@@ -1,11 +1,11 @@
 package org.fedjdbc.exec.home;
 
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.spi.Sequences;
 import org.fedjdbc.exec.spi.Sequences.Draw;
 import org.fedjdbc.exec.spi.Written;
@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * server's. Telling the home costs round trips, so that waits for a statement that may ask, or may draw another.
  */
 public final class LastKey {
+    private record StatementDraws(String sql, List<Command> commands) implements Fact<Draw> {}
+
+    private record WriteDraws(List<Name> table, @Nullable List<Name> given) implements Fact<Draw> {}
+
     private static final Pattern MAY_ASK = Pattern.compile("(?i)lastval");
     private static final int LONGEST_CACHED = 1000;
 
@@ -82,7 +86,7 @@ public final class LastKey {
                         ? draw(new Source(sql, session.grammar()), commands)
                         : session.factCache()
                                 .fact(
-                                        List.of("draw", sql, commands),
+                                        new StatementDraws(sql, commands),
                                         () -> draw(new Source(sql, session.grammar()), commands));
         if (draw == Draw.PERHAPS && !restore(drawn)) {
             if (asks) {
@@ -135,9 +139,7 @@ public final class LastKey {
 
     private Draw onWrite(List<Name> table, @Nullable List<Name> given) throws SQLException {
         return session.factCache()
-                .fact(
-                        Arrays.asList("draw", table, given),
-                        () -> sequences().drawsOnWrite(session.connection(), table, given));
+                .fact(new WriteDraws(table, given), () -> sequences().drawsOnWrite(session.connection(), table, given));
     }
 
     private Sequences sequences() {

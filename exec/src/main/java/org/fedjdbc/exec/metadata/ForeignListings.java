@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Column;
 import org.fedjdbc.catalog.Name;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.metadata.Listing.Row;
 import org.fedjdbc.exec.metadata.Places.Placed;
 import org.fedjdbc.exec.session.Browser;
@@ -32,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * A server is asked about a table's keys and identity only when a call names that table, so that long listings stay quick.
  */
 public final class ForeignListings {
+    private record ListedTypes() implements Fact<Map<String, ColumnType>> {}
+
     private record Key(List<Table.Field> columns, boolean primary) {}
 
     private static final Comparator<Row> AS_THEY_COME = Comparator.comparingInt(unused -> 0);
@@ -48,7 +51,9 @@ public final class ForeignListings {
         this.style = session.federation()
                 .connector()
                 .listingStyle(new TypeProbe(
-                        home, session.connection(), session.factCache().fact("listed types", ConcurrentHashMap::new)));
+                        home,
+                        session.connection(),
+                        session.factCache().fact(new ListedTypes(), ConcurrentHashMap::new)));
     }
 
     /** Nothing if there is no foreign table. */

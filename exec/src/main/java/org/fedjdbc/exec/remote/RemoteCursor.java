@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.value.MemoryBudget;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.rewrite.syntax.SqlState;
@@ -133,7 +134,7 @@ public final class RemoteCursor implements AutoCloseable {
     void spool() {
         List<@Nullable Object[]> unread = first;
         first = null;
-        RowBuffer buffer = new RowBuffer(width, RowBuffer.newAllowance());
+        RowBuffer buffer = new RowBuffer(width, MemoryBudget.forOpenResult());
         spooled = buffer;
         try {
             while (live != null) {
@@ -164,6 +165,7 @@ public final class RemoteCursor implements AutoCloseable {
     public void close() throws SQLException {
         end(true);
         if (spooled != null) {
+            rest = () -> null;
             spooled.close();
         }
     }

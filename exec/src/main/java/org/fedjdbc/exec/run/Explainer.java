@@ -19,7 +19,6 @@ import org.fedjdbc.exec.spi.FileServer;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.physical.FileScan;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.KeyFilter;
@@ -63,8 +62,7 @@ final class Explainer {
     }
 
     private static List<String> write(Session session, Request request, boolean analyze) throws SQLException {
-        List<String> lines = new ArrayList<>(PlanPrinter.print(
-                Writes.plan(session, request, Planned.arguments(session, request), Reads.options(session, request))));
+        List<String> lines = new ArrayList<>(PlanPrinter.print(new Planning(session, request).write()));
         if (Clusters.areOffered(request)) {
             lines.add("Route: every table is read directly: the statement writes.");
         }
@@ -81,9 +79,9 @@ final class Explainer {
     }
 
     private static List<String> plan(Session session, Request request, boolean verbose) throws SQLException {
-        List<Arguments.Given> arguments = Planned.arguments(session, request);
-        Plan plan = Planned.preview(session, request);
-        Bindings bindings = new Bindings(arguments);
+        Planning planning = new Planning(session, request);
+        Plan plan = planning.preview();
+        Bindings bindings = new Bindings(planning.arguments());
         Map<Fragment, List<String>> details = new HashMap<>();
         for (Fragment fragment : plan.fragments()) {
             if (!verbose && !Connector.remoteOf(fragment.server()).describesScans()) {

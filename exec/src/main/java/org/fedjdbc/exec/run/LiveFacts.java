@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.cache.FactCache;
+import org.fedjdbc.exec.cache.HomeTableFact;
 import org.fedjdbc.exec.cache.Outdated;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.remote.RemoteSession;
@@ -35,12 +37,24 @@ import org.fedjdbc.rewrite.type.SqlType;
 
 /** Answers the planner from the caches, or else from the databases. */
 final class LiveFacts implements Facts {
+    private record DialectOf(Server server) implements Fact<RemoteDialect> {}
+
+    private record DefinitionOf(Table table) implements Fact<RemoteTable> {}
+
+    private record MirrorOf(Table routed) implements Fact<Cluster.Mirror> {}
+
+    private record LabelOf(String item) implements Fact<Optional<String>> {}
+
+    private record KeysOf(List<Name> table) implements Fact<HomeKeys> {}
+
+    private record VolatilityOf(List<Name> function) implements Fact<Volatility> {}
+
     private final Session session;
     private final FactCache factCache;
     private final Request request;
 
     /** One plan must see one version of each table, even if the cache expires meanwhile. */
-    private final Map<Object, Object> seen = new HashMap<>();
+    private final Map<Fact<?>, Object> seen = new HashMap<>();
 
     private final Set<Table> reliedOn = new LinkedHashSet<>();
     private final Set<Table> styled = new LinkedHashSet<>();
@@ -125,7 +139,7 @@ final class LiveFacts implements Facts {
 
     @Override
     public RemoteDialect dialect(Server server) {
-        RemoteDialect dialect = ask(server, () -> {
+        RemoteDialect dialect = ask(new DialectOf(server), () -> {
             RemoteSession remote = session.remote(server);
             return remote.inspect(
                     request.execution(), connection -> remote.remote().dialect(connection));
@@ -138,7 +152,7 @@ final class LiveFacts implements Facts {
         if (table.origin() != table) {
             return requireNonNull(mirror(table).table());
         }
-        RemoteTable found = once(table, () -> remoteTable(session, request, table));
+        RemoteTable found = once(new DefinitionOf(table), () -> remoteTable(session, request, table));
         if (found.styled()) {
             styled.add(table);
         }
@@ -146,7 +160,7 @@ final class LiveFacts implements Facts {
     }
 
     static RemoteTable remoteTable(Session session, Request request, Table table) throws SQLException {
-        return session.factCache().fact(table, () -> {
+        return session.factCache().fact(new DefinitionOf(table), () -> {
             RemoteSession remote = session.remote(table.server());
             RemoteTable found = remote.inspect(
                             request.execution(), connection -> remote.remote().table(connection, table))
@@ -172,26 +186,28 @@ final class LiveFacts implements Facts {
     }
 
     private Cluster.Mirror mirror(Table routed) {
-        return ask(routed, () -> Clusters.mirror(session, routed, remoteTable(routed.origin()), request.execution()));
+        return ask(
+                new MirrorOf(routed),
+                () -> Clusters.mirror(session, routed, remoteTable(routed.origin()), request.execution()));
     }
 
     @Override
     public Optional<HomeTable> homeTable(List<Name> name) {
         return ask(
-                List.of("table", name),
+                new HomeTableFact(name),
                 () -> session.home()
                         .table(session.connection(), factCache.tables().home(), name));
     }
 
     @Override
     public Optional<String> labelOf(String item) {
-        return ask(List.of("label", item), () -> session.home().labelOf(session.connection(), item));
+        return ask(new LabelOf(item), () -> session.home().labelOf(session.connection(), item));
     }
 
     @Override
     public HomeKeys homeKeys(List<Name> table) {
         return ask(
-                List.of("keys", table),
+                new KeysOf(table),
                 () -> session.home()
                         .keys(session.connection(), factCache.tables().home(), table));
     }
@@ -199,7 +215,7 @@ final class LiveFacts implements Facts {
     @Override
     public Volatility function(List<Name> name) {
         return ask(
-                List.of("function", name),
+                new VolatilityOf(name),
                 () -> session.home()
                         .function(session.connection(), factCache.tables().home(), name));
     }
@@ -230,12 +246,12 @@ final class LiveFacts implements Facts {
         }
     }
 
-    private <T> T ask(Object key, Jdbc.Work<T> loader) {
+    private <T> T ask(Fact<T> key, Jdbc.Work<T> loader) {
         return once(key, () -> factCache.fact(key, loader));
     }
 
     @SuppressWarnings("unchecked")
-    private <T> T once(Object key, Jdbc.Work<T> loader) {
+    private <T> T once(Fact<T> key, Jdbc.Work<T> loader) {
         try {
             if (!seen.containsKey(key)) {
                 seen.put(key, loader.run());

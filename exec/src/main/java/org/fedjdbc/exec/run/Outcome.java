@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import org.fedjdbc.exec.value.Description;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement on foreign tables gave. */

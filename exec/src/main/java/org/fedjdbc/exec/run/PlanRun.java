@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.concurrent.Together;
 import org.fedjdbc.exec.remote.Need;
@@ -29,6 +28,7 @@ import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.exec.spi.RowReader;
 import org.fedjdbc.exec.spi.Shipment;
 import org.fedjdbc.exec.spi.StagingArea;
+import org.fedjdbc.exec.value.MemoryBudget;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Widths;
@@ -40,7 +40,6 @@ import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.physical.Lookup;
 import org.fedjdbc.rewrite.physical.Plan;
-import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -65,7 +64,7 @@ final class PlanRun implements AutoCloseable {
 
     private final KeyFilters keys;
     private final Map<Fragment, Fetched> fetched = new ConcurrentHashMap<>();
-    private final AtomicLong allowance = RowBuffer.newAllowance();
+    private final MemoryBudget budget = MemoryBudget.forStatement();
     private Map<Slot, Sql> scratch = Map.of();
     private @Nullable StagingArea staging;
     private boolean snapshot;
@@ -94,7 +93,7 @@ final class PlanRun implements AutoCloseable {
             Sql query = missed.then(home.phrases().limit(1) + home.asWritesSee());
             try (PreparedStatement statement = HomeStatements.run(session, query, request.parameters(), execution)) {
                 if (statement.getResultSet().next()) {
-                    throw new Setback(PlannerOptions::withoutLookups);
+                    throw new PlanFailure(PlanFailure.Reason.LOOKUP_STALE);
                 }
             }
         }
@@ -130,7 +129,7 @@ final class PlanRun implements AutoCloseable {
                 if (value != null
                         && !(Values.isPortable(value)
                                 && lookup.demands().stream().allMatch(demand -> demand.test(value)))) {
-                    throw new Setback(PlannerOptions::withoutLookups);
+                    throw new PlanFailure(PlanFailure.Reason.LOOKUP_UNFIT);
                 }
                 bindings.put(lookup, value);
             }
@@ -161,7 +160,7 @@ final class PlanRun implements AutoCloseable {
             return work.run();
         } catch (SQLException e) {
             boolean evaluation = !(e instanceof RemoteFailure) && session.home().classify(e) != Fault.CONFLICT;
-            throw evaluation && !execution.isStopped() ? new Setback(PlannerOptions::withoutLookups, e) : e;
+            throw evaluation && !execution.isStopped() ? new PlanFailure(PlanFailure.Reason.LOOKUP_FAILED, e) : e;
         }
     }
 
@@ -240,7 +239,7 @@ final class PlanRun implements AutoCloseable {
         RemoteQuery query = query(fragment, severalOnServer, 0, guards);
         Map<Keys, Integer> takers = keys.suppliedBy(fragment);
         long start = System.nanoTime();
-        RowBuffer buffer = new RowBuffer(fragment.outputs().size(), allowance);
+        RowBuffer buffer = new RowBuffer(fragment.outputs().size(), budget);
         fetched.put(fragment, new Fetched(buffer, query.sql(), Duration.ZERO, guards));
         try (RemoteCursor cursor = RemoteCursor.open(remote, query, execution)) {
             for (List<@Nullable Object[]> rows = cursor.next(); !rows.isEmpty(); rows = cursor.next()) {
@@ -258,7 +257,7 @@ final class PlanRun implements AutoCloseable {
     RemoteCursor stream(Fragment fragment) throws SQLException {
         RemoteQuery query = query(fragment, false, request.maxRows(), new ArrayList<>());
 
-        fetched.put(fragment, new Fetched(new RowBuffer(0, allowance), query.sql(), Duration.ZERO, List.of()));
+        fetched.put(fragment, new Fetched(new RowBuffer(0, budget), query.sql(), Duration.ZERO, List.of()));
         return RemoteCursor.open(session.remote(fragment.server()), query, execution);
     }
 
@@ -306,11 +305,11 @@ final class PlanRun implements AutoCloseable {
                 .orElse(1);
     }
 
-    Sql bind(Sql sql) throws Setback {
+    Sql bind(Sql sql) throws PlanFailure {
         try {
             return bindings.fill(sql);
         } catch (NotPushable e) {
-            throw new Setback(options -> PlannerOptions.of(false, false).readingDirectly(options.direct()));
+            throw new PlanFailure(PlanFailure.Reason.VALUE_UNSENDABLE);
         }
     }
 
@@ -363,7 +362,18 @@ final class PlanRun implements AutoCloseable {
         return staging;
     }
 
-    boolean isGuarded() {
+    /** Runs the home's statement, whose guards fail it if the fetched rows are no longer all that it needs. */
+    boolean execute(PreparedStatement statement) throws SQLException {
+        try {
+            return HomeStatements.execute(statement, session, execution);
+        } catch (SQLException e) {
+            throw isGuarded() && session.home().isGuardFailure(e)
+                    ? new PlanFailure(PlanFailure.Reason.LOOKUP_STALE)
+                    : e;
+        }
+    }
+
+    private boolean isGuarded() {
         return fetched.values().stream().anyMatch(rows -> !rows.guards().isEmpty());
     }
 

@@ -9,6 +9,7 @@ import org.fedjdbc.exec.remote.RemoteCursor;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.value.Description;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.physical.Fragment;

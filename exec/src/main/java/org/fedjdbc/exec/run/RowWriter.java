@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.home.LastKey;
 import org.fedjdbc.exec.remote.Need;
@@ -20,6 +21,7 @@ import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.Trait;
+import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.ZeroDate;
@@ -27,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Inserts given rows into a foreign table, in batches of bounded size. */
 final class RowWriter {
+    private record KeysClause(Table table) implements Fact<Optional<String>> {}
+
     /** In a row to be inserted: the server supplies the value. */
     static final Object SERVER_DEFAULT = new Object();
 
@@ -263,7 +267,7 @@ final class RowWriter {
                 ? Optional.empty()
                 : session.factCache()
                         .fact(
-                                List.of("keys", destination.table()),
+                                new KeysClause(destination.table()),
                                 () -> remote.inspect(
                                         execution,
                                         connection -> remote.remote()

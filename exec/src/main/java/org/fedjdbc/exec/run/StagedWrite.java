@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,6 +27,7 @@ import org.fedjdbc.exec.spi.Shipment;
 import org.fedjdbc.exec.spi.StagingArea;
 import org.fedjdbc.exec.spi.TableShape;
 import org.fedjdbc.exec.value.Coercion;
+import org.fedjdbc.exec.value.MemoryBudget;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -58,7 +58,7 @@ final class StagedWrite implements AutoCloseable {
     private final HomeDialect dialect;
     private final StagingArea staging;
     private final Map<Slot, Sql> scratch = new HashMap<>();
-    private final AtomicLong allowance = RowBuffer.newAllowance();
+    private final MemoryBudget budget = MemoryBudget.forStatement();
     private final List<RowBuffer> buffers = new ArrayList<>();
 
     StagedWrite(Session session, Request request, List<Arguments.Given> arguments, WritePlan.Staged plan)
@@ -221,11 +221,7 @@ final class StagedWrite implements AutoCloseable {
                         sql,
                         request.parameters())
                 : HomeStatements.prepare(session, sql, request.parameters(), request.resultSetType());
-        return new Outcome.AtHome(
-                statement,
-                Reads.execute(statement, session, request, run) ? statement.getResultSet() : null,
-                null,
-                () -> {});
+        return new Outcome.AtHome(statement, run.execute(statement) ? statement.getResultSet() : null, null, () -> {});
     }
 
     private void load(Fragment existing, RowBuffer before) throws SQLException {
@@ -408,7 +404,7 @@ final class StagedWrite implements AutoCloseable {
     }
 
     private RowBuffer buffer(int width) {
-        buffers.add(new RowBuffer(width, allowance));
+        buffers.add(new RowBuffer(width, budget));
         return buffers.get(buffers.size() - 1);
     }
 

@@ -12,17 +12,13 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.exec.cache.Alterations;
-import org.fedjdbc.exec.cache.Outdated;
 import org.fedjdbc.exec.remote.RemoteCall;
 import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
-import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.value.Description;
 import org.fedjdbc.exec.value.Parameter;
-import org.fedjdbc.rewrite.Planner;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
-import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.syntax.ExplainCommand;
@@ -37,40 +33,13 @@ public final class Statements {
         return session.statement(
                 request.statement(),
                 request.execution(),
-                () -> afresh(session, request, current -> {
+                () -> Replanner.untilCurrent(session, request, current -> {
                     Outcome outcome = run(session, current);
                     session.atHome()
                             .lastCounts()
                             .afterForeign(current.statement().source(), () -> hasRows(outcome) ? -1 : count(outcome));
                     return outcome;
                 }));
-    }
-
-    private interface Run<T> {
-        T of(Request request) throws SQLException;
-    }
-
-    /** Reads the statement anew for each of its tables that turns out to have been altered. */
-    private static <T> T afresh(Session session, Request request, Run<T> run) throws SQLException {
-        Alterations alterations = session.federation().alterations();
-        List<Table> tables = request.statement().mentioned();
-        try {
-            return Jdbc.checked(() -> {
-                LiveFacts.verify(session, request, alterations.inDoubt(tables));
-                return run.of(request);
-            });
-        } catch (Outdated e) {
-            alterations.doubt(tables);
-            request.execution().resume();
-            return afresh(
-                    session,
-                    request.as(session.analyze(request.statement().text()).orElseThrow(() -> e), request.parameters()),
-                    run);
-        } catch (SQLException e) {
-            alterations.doubt(tables);
-            session.atHome().lastCounts().afterForeign(request.statement().source(), () -> -1L);
-            throw e;
-        }
     }
 
     private static Outcome run(Session session, Request request) throws SQLException {
@@ -134,7 +103,7 @@ public final class Statements {
                     : session.statement(
                                     request.statement(),
                                     request.execution(),
-                                    () -> afresh(
+                                    () -> Replanner.untilCurrent(
                                             session, request, current -> together(session, current, entries, counts)))
                             .orElse(null);
             for (int i = 0; outcome == null && i < counts.length; i++) {
@@ -158,8 +127,7 @@ public final class Statements {
             Session session, Request request, List<List<Parameter>> entries, long[] counts) throws SQLException {
         Request first = request.with(entries.get(0));
         if (request.statement().verb() != ForeignStatement.Verb.WRITE
-                || Writes.plan(session, first, Planned.arguments(session, first), Reads.options(session, first))
-                        instanceof WritePlan.AtHome) {
+                || new Planning(session, first).write() instanceof WritePlan.AtHome) {
             return Optional.empty();
         }
         // A later entry may need another plan, when it is too late to start over.
@@ -209,15 +177,7 @@ public final class Statements {
         return session.statement(
                 request.statement(),
                 request.execution(),
-                () -> afresh(session, request, current -> {
-                    Planner planner = new Planner(
-                            current.statement(),
-                            new LiveFacts(session, current),
-                            new Arguments(Planned.arguments(session, current)));
-                    return Planned.rehearse(session, current, planner.rehearsal())
-                            .map(seen -> seen.with(
-                                    planner.provenance(), current.statement().home()));
-                }));
+                () -> Replanner.untilCurrent(session, request, current -> new Planning(session, current).describe()));
     }
 
     private static Outcome analyze(Session session, Request request) throws SQLException {

@@ -24,7 +24,7 @@ final class Templates {
         }
         Request prepared = request.as(
                 statement, template.values().stream().map(Templates::parameter).toList());
-        Plan plan = Planned.preview(session, prepared);
+        Plan plan = new Planning(session, prepared).preview();
         return plan.home() == null && plan.fragments().get(0).few() ? prepared : request;
     }
 

@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.fedjdbc.exec.cache.FactCache;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.home.LastKey;
 import org.fedjdbc.exec.remote.Need;
 import org.fedjdbc.exec.remote.RemoteSession;
@@ -25,6 +25,7 @@ import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.exec.value.Coercion;
+import org.fedjdbc.exec.value.MemoryBudget;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.Unfit;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
@@ -33,7 +34,6 @@ import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.physical.Plan;
-import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -43,11 +43,12 @@ import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.Values;
 import org.fedjdbc.rewrite.write.SafeUpdates;
-import org.fedjdbc.rewrite.write.WritePlanner;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one write that names foreign tables, for one set of parameters or for a batch of them. */
 final class Writes implements AutoCloseable {
+    private record DependsOnZone(Table table) implements Fact<Boolean> {}
+
     /** A concurrent insert of the same key is seen the next time round. */
     private static final int UPSERT_RETRIES = 3;
 
@@ -58,8 +59,6 @@ final class Writes implements AutoCloseable {
 
     /** MySQL's error code. */
     private static final int UPDATE_WITHOUT_KEY = 1175;
-
-    record Cached(WritePlan plan, List<Arguments.Assumption> assumptions, List<Table> reliedOn, List<Table> styled) {}
 
     /** What is set up for the foreign table, once it is known. */
     private record Target(Destination destination, RowWriter writer, List<Integer> wanted, RowBuffer returned) {}
@@ -80,41 +79,12 @@ final class Writes implements AutoCloseable {
         this.batch = batch;
     }
 
-    static WritePlan plan(Session session, Request request, List<Arguments.Given> given, PlannerOptions options)
-            throws SQLException {
-
-        boolean wantsRows = request.keys().wanted()
-                && (request.statement().write().orElse(null) instanceof Write.Insert
-                        || !request.statement().home().has(Trait.REPORTS_INSERT_ID));
-        FactCache.PlanKey key = Planned.key(request, given, options);
-        for (Object variant : session.factCache().plans(key)) {
-            if (variant instanceof Cached cached && Arguments.satisfy(given, cached.assumptions())) {
-                Planned.noteReuse(session, request);
-                LiveFacts.verify(session, request, cached.reliedOn());
-                LiveFacts.followHome(session, cached.styled());
-                return cached.plan();
-            }
-        }
-        Arguments arguments = new Arguments(given);
-        LiveFacts facts = new LiveFacts(session, request);
-        WritePlanner.Result planned = WritePlanner.plan(request.statement(), facts, arguments, options, wantsRows);
-        WritePlan plan = planned.plan();
-        Planned.rehearse(session, request, planned.rehearsal());
-        // There the home rounds values and finds keys by what it knows of the table.
-        List<Table> reliedOn = plan instanceof WritePlan.Staged || plan instanceof WritePlan.Streamed
-                ? request.statement().mentioned()
-                : facts.reliedOn();
-        session.factCache().remember(key, new Cached(plan, arguments.assumptions(), reliedOn, facts.styled()));
-        LiveFacts.verify(session, request, reliedOn);
-        LiveFacts.followHome(session, facts.styled());
-        return plan;
-    }
-
     /** Returns an outcome only if the home holds it. Anything else is gathered for {@link #finish}. */
     Optional<Outcome> add(Request entry) throws SQLException {
-        List<Arguments.Given> arguments = Planned.arguments(session, entry);
-        return Reads.retreating(entry, Reads.options(session, entry), options -> {
-            WritePlan plan = plan(session, entry, arguments, options);
+        Planning planning = new Planning(session, entry);
+        List<Arguments.Given> arguments = planning.arguments();
+        return Replanner.untilPlanHolds(planning, planning.options(), options -> {
+            WritePlan plan = planning.write(options);
             if (plan instanceof WritePlan.Values values) {
                 addValues(values, arguments);
             } else if (plan instanceof WritePlan.Direct direct) {
@@ -141,7 +111,7 @@ final class Writes implements AutoCloseable {
         return session.passThrough(
                 text,
                 session.commands(text),
-                () -> Reads.guarded(session, List.of(plan), () -> {
+                () -> Replanner.guarded(session, List.of(plan), () -> {
                     try (PlanRun run = new PlanRun(session, entry, arguments, plan)) {
                         run.lookUp(plan.prerequisites(), false);
                         run.fetch();
@@ -152,10 +122,7 @@ final class Writes implements AutoCloseable {
                                 sql,
                                 entry.parameters());
                         return new Outcome.AtHome(
-                                statement,
-                                Reads.execute(statement, session, entry, run) ? statement.getResultSet() : null,
-                                null,
-                                () -> {});
+                                statement, run.execute(statement) ? statement.getResultSet() : null, null, () -> {});
                     }
                 }));
     }
@@ -194,7 +161,7 @@ final class Writes implements AutoCloseable {
             if (!remote.hasHomesZone()
                     && session.factCache()
                             .fact(
-                                    List.of("zone", destination.table()),
+                                    new DependsOnZone(destination.table()),
                                     () -> remote.inspect(
                                             request.execution(),
                                             connection -> remote.remote()
@@ -203,7 +170,7 @@ final class Writes implements AutoCloseable {
                                                             destination.remote().name())))) {
                 remote.requireHomesZone("A default or trigger of foreign table \"%s\"".formatted(destination.table()));
             }
-            RowBuffer returned = new RowBuffer(wanted.size(), RowBuffer.newAllowance());
+            RowBuffer returned = new RowBuffer(wanted.size(), MemoryBudget.forStatement());
             target = new Target(
                     destination,
                     new RowWriter(session, destination, request.execution(), wanted, returned),
@@ -267,7 +234,7 @@ final class Writes implements AutoCloseable {
     }
 
     /** The value in its column's declared type. If that would change it, the home must do the converting. */
-    private @Nullable Object declared(WritePlan.Assigned cell, Bindings bindings) throws Setback {
+    private @Nullable Object declared(WritePlan.Assigned cell, Bindings bindings) throws PlanFailure {
         SqlType type = cell.destination().field(cell.column()).type();
         Object given = bindings.original(cell.value());
         try {
@@ -278,7 +245,7 @@ final class Writes implements AutoCloseable {
             Optional.ofNullable(stored).ifPresent(session.home().valueCheck(type));
             return stored;
         } catch (Unfit e) {
-            throw new Setback(PlannerOptions::withoutReshaping);
+            throw new PlanFailure(PlanFailure.Reason.VALUE_UNSTORABLE);
         }
     }
 
@@ -286,7 +253,7 @@ final class Writes implements AutoCloseable {
         Target known = target(plan.destination(), null, null, plan.reportsKey());
         flushRows();
         List<Slot> prerequisites = Plan.prerequisites(List.of(plan.sql()));
-        Sql sql = Reads.guarded(session, Reads.asksHome(prerequisites), () -> {
+        Sql sql = Replanner.guarded(session, Replanner.asksHome(prerequisites), () -> {
             try (PlanRun run = new PlanRun(session, entry, arguments, Plan.of(null, List.of()))) {
                 if (!prerequisites.isEmpty()) {
                     flushStatements();
@@ -348,7 +315,7 @@ final class Writes implements AutoCloseable {
         try {
             return writer.table().store(value, column);
         } catch (RemoteFailure e) {
-            throw new Setback(PlannerOptions::withoutReshaping);
+            throw new PlanFailure(PlanFailure.Reason.VALUE_UNSTORABLE);
         }
     }
 
@@ -357,7 +324,7 @@ final class Writes implements AutoCloseable {
         Target known = target(plan.destination(), plan.readback(), plan.returnsAtHome() ? plan.trusted() : null, true);
         flushRows();
         flushStatements();
-        Outcome outcome = Reads.guarded(
+        Outcome outcome = Replanner.guarded(
                 session,
                 Stream.of(plan.proposal(), plan.plan()).filter(Objects::nonNull).toList(),
                 () -> {

@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.UncheckedSqlException;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -16,6 +17,8 @@ import org.slf4j.LoggerFactory;
  * It fails only if that server takes the open transaction with it, since the application must hear of the rollback.
  */
 public final class Browser {
+    private record Browsed(Table table) implements Fact<Optional<RemoteTable>> {}
+
     private static final Logger LOG = LoggerFactory.getLogger(Browser.class);
 
     private final Session session;
@@ -44,7 +47,7 @@ public final class Browser {
             try {
                 return session.factCache()
                         .fact(
-                                List.of("browsed", table),
+                                new Browsed(table),
                                 () -> servers.ask(
                                         table.server(),
                                         connection -> session.remote(table.server())

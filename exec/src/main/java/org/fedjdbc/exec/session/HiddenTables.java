@@ -8,6 +8,7 @@ import org.fedjdbc.catalog.ForeignTable;
 import org.fedjdbc.catalog.Location;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.SchemaImport;
+import org.fedjdbc.exec.cache.HomeTableFact;
 import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.ForeignTables;
@@ -58,7 +59,7 @@ public record HiddenTables(Session session) {
     /** The home's own foreign tables, which a move from an FDW leaves behind, have none. */
     boolean hasRowsAtHome(@Nullable Name schema, Name name) throws SQLException {
         return session.factCache()
-                .fact(List.of("table", qualified(schema, name)), () -> lookUp(schema, name))
+                .fact(new HomeTableFact(qualified(schema, name)), () -> lookUp(schema, name))
                 .filter(own -> !own.foreign())
                 .isPresent();
     }

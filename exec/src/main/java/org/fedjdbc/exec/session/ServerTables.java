@@ -22,6 +22,8 @@ import org.fedjdbc.catalog.Name;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.cache.Fact;
+import org.fedjdbc.exec.cache.HomeTableFact;
 import org.fedjdbc.exec.catalog.Imports;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.schema.Declarations;
@@ -39,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds imported and linked tables for one session, and asks their servers what is not yet known. */
 public final class ServerTables implements UndeclaredTables {
+    private record ImportedTables(SchemaImport from) implements Fact<Map<String, Table>> {}
+
     private final Session session;
     private final Duration timeout;
 
@@ -173,7 +177,7 @@ public final class ServerTables implements UndeclaredTables {
     public boolean isAtHome(Name schema, Name name) {
         List<Name> qualified = List.of(schema, name);
         return Jdbc.unchecked(() -> session.factCache()
-                .fact(List.of("table", qualified), () -> session.home().table(session.connection(), home(), qualified))
+                .fact(new HomeTableFact(qualified), () -> session.home().table(session.connection(), home(), qualified))
                 .isPresent());
     }
 
@@ -253,7 +257,7 @@ public final class ServerTables implements UndeclaredTables {
             String schema = declared.home().foldTable(from.into());
             try {
                 session.factCache()
-                        .fact(from, () -> Jdbc.checked(() -> tables(from)))
+                        .fact(new ImportedTables(from), () -> Jdbc.checked(() -> tables(from)))
                         .forEach((name, table) -> {
                             if (declared.declaredIn(schema, name).isEmpty() && taken.add(List.of(schema, name))) {
                                 all.add(table);

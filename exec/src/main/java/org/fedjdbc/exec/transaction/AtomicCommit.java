@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.fedjdbc.catalog.Server;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.config.Setting;
 import org.fedjdbc.exec.home.HomeSession;
@@ -20,6 +22,8 @@ import org.slf4j.LoggerFactory;
 
 /** Commits several databases as one: the servers prepare, and then the commit of a decision row decides. */
 final class AtomicCommit {
+    private record TwoPhaseObstacle(Server server) implements Fact<Optional<String>> {}
+
     private static final Logger LOG = LoggerFactory.getLogger(AtomicCommit.class);
 
     private record Prepared(RemoteSession server, String branch) {}
@@ -81,7 +85,7 @@ final class AtomicCommit {
         return product == null
                 ? Optional.of(server.remote().whyNoTwoPhase())
                 : session.factCache()
-                        .fact(List.of("two-phase", server.server()), () -> server.inspect(execution, product::obstacle))
+                        .fact(new TwoPhaseObstacle(server.server()), () -> server.inspect(execution, product::obstacle))
                         .map(remedy -> "cannot prepare transactions until you " + remedy);
     }
 

@@ -3,6 +3,7 @@ package org.fedjdbc.exec.transaction;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.fedjdbc.exec.cache.Fact;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.home.HomeSession;
 import org.fedjdbc.exec.home.HomeWrites;
@@ -15,6 +16,8 @@ import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** Ends a transaction that reaches servers, in the cheapest way that keeps it whole. */
 final class Commit {
+    private record CanRecordDecisions() implements Fact<Boolean> {}
+
     private final HomeSession session;
     private final List<RemoteSession> writers;
 
@@ -87,7 +90,7 @@ final class Commit {
         return (home != Written.YES || session.coordinator().isAtHome())
                 && session.factCache()
                         .fact(
-                                List.of("decision table"),
+                                new CanRecordDecisions(),
                                 () -> Jdbc.attempt(
                                         "take a lease",
                                         () -> session.coordinator().lease()));

@@ -11,19 +11,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that are kept to be read again. After the first few they are packed into pages, which stay in memory while a
- * shared allowance lasts and go to a private temporary file after that.
+ * Rows that are kept to be read again. After the first few they are packed into pages, which stay in memory while the
+ * budget lasts and go to a private temporary file after that.
  */
 public final class RowBuffer implements AutoCloseable {
-    /** What the buffers of one statement may hold in memory together. */
-    private static final long ALLOWANCE =
-            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 16);
-
     private static final int PAGE_BYTES = 1 << 16;
     private static final int OVERHEAD_PER_VALUE = 32;
 
@@ -33,25 +28,22 @@ public final class RowBuffer implements AutoCloseable {
     }
 
     private final int width;
-    private final AtomicLong allowance;
+    private final MemoryBudget budget;
     private final List<@Nullable Object[]> unpacked = new ArrayList<>();
-    private final List<Page> pages = new ArrayList<>();
+    private List<Page> pages = new ArrayList<>();
+    private MemoryBudget.@Nullable Claim claim;
     private @Nullable ByteBuffer filling;
     private @Nullable FileChannel file;
     private long rows;
     private long bytes;
 
-    public RowBuffer(int width, AtomicLong allowance) {
+    public RowBuffer(int width, MemoryBudget budget) {
         this.width = width;
-        this.allowance = allowance;
-    }
-
-    public static AtomicLong newAllowance() {
-        return new AtomicLong(ALLOWANCE);
+        this.budget = budget;
     }
 
     public static RowBuffer of(int width, List<@Nullable Object[]> rows) {
-        RowBuffer buffer = new RowBuffer(width, new AtomicLong());
+        RowBuffer buffer = new RowBuffer(width, MemoryBudget.forStatement());
         buffer.unpacked.addAll(rows);
         buffer.rows = rows.size();
         buffer.bytes = rows.stream().mapToLong(RowBuffer::weigh).sum();
@@ -88,7 +80,8 @@ public final class RowBuffer implements AutoCloseable {
     }
 
     private void keep(ByteBuffer page) throws SQLException {
-        if (allowance.addAndGet(-page.capacity()) > 0) {
+        claim = claim != null ? claim : budget.claim(this);
+        if (claim.tryReserve(page.capacity())) {
             pages.add(page::duplicate);
             return;
         }
@@ -181,6 +174,10 @@ public final class RowBuffer implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
+        if (claim != null) {
+            pages = new ArrayList<>();
+            claim.releaseAll();
+        }
         try {
             if (file != null) {
                 file.close();

@@ -12,21 +12,20 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RowBufferTest {
-    /** With no allowance every page goes to the file, and with a large one none does. */
+    /** With no budget every page goes to the file, and with a large one none does. */
     @ParameterizedTest
     @ValueSource(longs = {0, 300_000, 1 << 30})
-    void rowsComeBackAsTheyWereAsOftenAsTheyAreRead(long allowance) throws SQLException {
-        Random random = new Random(allowance);
+    void rowsComeBackAsTheyWereAsOftenAsTheyAreRead(long budget) throws SQLException {
+        Random random = new Random(budget);
         List<Object[]> rows = Stream.generate(() -> new Object[] {value(random), value(random), value(random)})
                 .limit(20_000)
                 .toList();
-        try (RowBuffer buffer = new RowBuffer(3, new AtomicLong(allowance))) {
+        try (RowBuffer buffer = new RowBuffer(3, new MemoryBudget(budget))) {
             for (Object[] row : rows) {
                 buffer.add(row);
             }

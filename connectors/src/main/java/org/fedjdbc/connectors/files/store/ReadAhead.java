@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
+import org.fedjdbc.exec.value.MemoryBudget;
 
 /** Streams a list of objects, while workers download the ranges that will be wanted next. */
 public final class ReadAhead implements AutoCloseable {
@@ -19,9 +19,8 @@ public final class ReadAhead implements AutoCloseable {
     private static final int FIRST_RANGE = 256 << 10;
     /** Ranges that wait beside those being downloaded, so that no worker idles while the reader is slow for a moment. */
     private static final int SPARE = 4;
-    /** All scans in the JVM share a quarter of its heap. A range that a reader is waiting for needs no permit. */
-    private static final Semaphore PERMITS =
-            new Semaphore((int) Math.min(1024, Runtime.getRuntime().maxMemory() / 4 / RANGE));
+    /** A range that a reader is waiting for is not counted. */
+    private final MemoryBudget.Claim memory = MemoryBudget.OPEN_RESULTS.claim(this);
 
     private final ObjectStore store;
     private final List<StoredObject> objects;
@@ -56,13 +55,13 @@ public final class ReadAhead implements AutoCloseable {
             range = ranges.remove();
             waiting.remove(index, ranges.isEmpty() ? ranges : null);
             ahead--;
-            PERMITS.release();
+            memory.release(RANGE);
         }
         window = Math.min(window + 1, transfers.workers() + SPARE);
         while (ahead < window && next < objects.size()) {
             if (requested[next] == objects.get(next).size()) {
                 next++;
-            } else if (PERMITS.tryAcquire()) {
+            } else if (memory.tryReserve(RANGE)) {
                 ahead++;
                 waiting.computeIfAbsent(next, absent -> new ArrayDeque<>()).add(request(next, RANGE));
             } else {
@@ -88,7 +87,7 @@ public final class ReadAhead implements AutoCloseable {
     public synchronized void close() {
         waiting.values().forEach(ranges -> ranges.forEach(range -> range.cancel(true)));
         waiting.clear();
-        PERMITS.release(ahead);
+        memory.releaseAll();
         ahead = 0;
         next = objects.size();
     }

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.value;
 
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -32,7 +32,7 @@ public record Description(List<Attribute> columns) {
             boolean currency,
             boolean autoIncrement) {}
 
-    static Description of(ResultSetMetaData meta) throws SQLException {
+    public static Description of(ResultSetMetaData meta) throws SQLException {
         List<Attribute> columns = new ArrayList<>();
         for (int i = 1; i <= meta.getColumnCount(); i++) {
             columns.add(new Attribute(
@@ -58,7 +58,7 @@ public record Description(List<Attribute> columns) {
     }
 
     /** A stand-in has lost its table's name and constraints. */
-    Description with(Map<Integer, Planner.Provenance> origins, HomeDialect home) {
+    public Description with(Map<Integer, Planner.Provenance> origins, HomeDialect home) {
         List<Attribute> known = new ArrayList<>(columns);
         origins.forEach((position, origin) -> {
             Attribute seen = columns.get(position);
@@ -91,7 +91,7 @@ public record Description(List<Attribute> columns) {
         return new Description(List.copyOf(known));
     }
 
-    boolean hasLabelsOf(ResultSetMetaData meta) throws SQLException {
+    public boolean hasLabelsOf(ResultSetMetaData meta) throws SQLException {
         boolean same = true;
         for (int i = 0; i < columns.size(); i++) {
             same &= meta.getColumnLabel(i + 1).equals(columns.get(i).label());
@@ -99,7 +99,7 @@ public record Description(List<Attribute> columns) {
         return same;
     }
 
-    boolean hasTypesOf(ResultSetMetaData meta) throws SQLException {
+    public boolean hasTypesOf(ResultSetMetaData meta) throws SQLException {
         boolean same = meta.getColumnCount() == columns.size();
         for (int i = 0; same && i < columns.size(); i++) {
             int type = meta.getColumnType(i + 1);
