@@ -11,6 +11,7 @@ import org.fedjdbc.connectors.mysql.MySqlConnector;
 import org.fedjdbc.connectors.oracle.OracleConnector;
 import org.fedjdbc.connectors.postgresql.PostgresConnector;
 import org.fedjdbc.connectors.sqlite.SqliteConnector;
+import org.fedjdbc.connectors.sqlserver.SqlServerConnector;
 import org.fedjdbc.connectors.trino.TrinoConnector;
 import org.fedjdbc.exec.spi.Connectors;
 
@@ -27,6 +28,7 @@ public final class BuiltInConnectors {
                     new LocalFilesConnector(),
                     new DuckDbConnector(),
                     new SqliteConnector(),
+                    new SqlServerConnector(),
                     new H2Connector()),
             new GenericConnector(),
             "jdbc:duckdb:");

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.Properties;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.connectors.generic.GenericConnector;
-import org.fedjdbc.connectors.generic.GenericRemote;
 import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.ImportedTypes;
 import org.fedjdbc.exec.spi.JdbcDriver;
@@ -27,7 +26,7 @@ public final class DuckDbConnector extends GenericConnector {
 
     @Override
     public Remote remote(Server server) {
-        return new GenericRemote("duckdb");
+        return new DuckDbRemote();
     }
 
     @Override

@@ -248,8 +248,8 @@ public final class DuckDbHome implements Home {
     @Override
     public SQLException error(Fault fault, String message, Diagnostics diagnostics, @Nullable Throwable cause) {
         return fault == Fault.TIMED_OUT
-                ? new SQLTimeoutException(message, fault.postgresState(), cause)
-                : Fault.exception(message, fault.postgresState(), 0, cause);
+                ? new SQLTimeoutException(message, fault.state(), cause)
+                : Fault.exception(message, fault.state(), 0, cause);
     }
 
     @Override

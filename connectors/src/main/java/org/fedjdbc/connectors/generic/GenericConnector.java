@@ -7,7 +7,6 @@ import org.fedjdbc.catalog.OptionRules;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.spi.CommonOptions;
 import org.fedjdbc.exec.spi.Connector;
-import org.fedjdbc.exec.spi.Drivers;
 import org.fedjdbc.exec.spi.Remote;
 
 /** A database that is known only by its JDBC URL. The connector of a product with no wrapper of its own extends this. */
@@ -31,7 +30,6 @@ public class GenericConnector implements Connector {
 
     @Override
     public Remote remote(Server server) {
-        return new GenericRemote(
-                Drivers.scheme(server.options().text("url").orElseThrow().strip()));
+        return new GenericRemote(new GenericRemoteDialect(), ErrorRules.STANDARD);
     }
 }

@@ -34,23 +34,16 @@ import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
-import org.fedjdbc.rewrite.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Any other database as a remote, through standard JDBC calls alone. */
-public final class GenericRemote implements Remote {
-    private final GenericRemoteDialect dialect;
-    private final String scheme;
+public class GenericRemote implements Remote {
+    private final RemoteDialect dialect;
+    private final ErrorRules errors;
 
-    public GenericRemote(String scheme) {
-        this.scheme = scheme;
-        this.dialect = new GenericRemoteDialect(
-                switch (scheme) {
-                    case "sqlite" -> GenericRemoteDialect.Product.SQLITE;
-                    case "duckdb" -> GenericRemoteDialect.Product.DUCKDB;
-                    case "sqlserver" -> GenericRemoteDialect.Product.SQL_SERVER;
-                    default -> GenericRemoteDialect.Product.ANY;
-                });
+    public GenericRemote(RemoteDialect dialect, ErrorRules errors) {
+        this.dialect = dialect;
+        this.errors = errors;
     }
 
     @Override
@@ -133,10 +126,9 @@ public final class GenericRemote implements Remote {
         return facts;
     }
 
-    private SqlType type(ResultSetMetaData columns, int column) throws SQLException {
-        boolean micros = dialect.product() == GenericRemoteDialect.Product.DUCKDB
-                && columns.getColumnTypeName(column).equals("TIMESTAMP");
-        int scale = micros ? 6 : columns.getScale(column);
+    protected SqlType type(ResultSetMetaData columns, int column) throws SQLException {
+
+        int scale = columns.getScale(column);
         return switch (columns.getColumnType(column)) {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> SqlType.BIGINT;
             case Types.NUMERIC, Types.DECIMAL ->
@@ -165,24 +157,21 @@ public final class GenericRemote implements Remote {
                     bound.type().kind().isExactNumber()
                             ? Types.NUMERIC
                             : bound.type().kind().isCalendar() ? Types.TIMESTAMP : Types.VARCHAR);
-        } else if (value instanceof String text
-                && dialect.product() == GenericRemoteDialect.Product.SQL_SERVER
-                && (GenericRemoteDialect.isNational(bound.type()) || !Values.isPrintableAscii(text))) {
-            statement.setNString(index, text);
-        } else if ((!dialect.strictTypes() || dialect.product() == GenericRemoteDialect.Product.DUCKDB)
-                && (bound.type().kind().isCalendar() || value instanceof Instant)) {
-            statement.setString(index, Texts.plain(value));
         } else {
             statement.setObject(index, value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value);
         }
     }
 
+    /** For a driver that would shift or reword a date or time that it is given as an object. */
+    protected static Bound timesAsText(Bound bound) {
+        Object value = bound.value();
+        return value != null && (bound.type().kind().isCalendar() || value instanceof Instant)
+                ? new Bound(Texts.plain(value), SqlType.of(Kind.TEXT))
+                : bound;
+    }
+
     @Override
     public ColumnReader reader(ResultSetMetaData columns, int column, SqlType wanted) throws SQLException {
-        if (!dialect.strictTypes()) {
-            return (row, index) ->
-                    row.getObject(index) instanceof Integer whole ? Long.valueOf(whole) : row.getObject(index);
-        }
         if (columns.getColumnType(column) == Types.CHAR || columns.getColumnType(column) == Types.NCHAR) {
             return ColumnReader.UNPADDED;
         }
@@ -193,12 +182,12 @@ public final class GenericRemote implements Remote {
 
     @Override
     public Fault classify(SQLException error) {
-        return GenericErrors.classify(scheme, error);
+        return errors.classify(error);
     }
 
     @Override
     public Diagnostics diagnose(SQLException error) {
-        return GenericErrors.diagnose(scheme, error);
+        return errors.diagnose(error);
     }
 
     @Override
@@ -209,10 +198,5 @@ public final class GenericRemote implements Remote {
     @Override
     public boolean countsBatches() {
         return false;
-    }
-
-    @Override
-    public UnaryOperator<Object> storing(RemoteTable.RemoteColumn column) {
-        return dialect.strictTypes() ? Remote.super.storing(column) : value -> value;
     }
 }

@@ -22,18 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A server that is known only through JDBC. It is sent filters on numbers, dates and NULL, and text equality
  * that the home checks again.
- *
  */
-public record GenericRemoteDialect(Product product) implements RemoteDialect {
-    public enum Product {
-        ANY,
-        /** It stores dates and decimals in whatever form they were given. */
-        SQLITE,
-        /** It converts a VARCHAR column, and so scans it, to meet a Unicode value. */
-        SQL_SERVER,
-        /** Its driver passes dates and times through the JVM's zone and calendar, and gives them no scale. */
-        DUCKDB
-    }
+public class GenericRemoteDialect implements RemoteDialect {
 
     private static final int MAX_LIST = 1000;
 
@@ -42,29 +32,9 @@ public record GenericRemoteDialect(Product product) implements RemoteDialect {
         return false;
     }
 
-    public boolean strictTypes() {
-        return product != Product.SQLITE;
-    }
-
-    public static boolean isNational(SqlType type) {
-        return "nvarchar".equalsIgnoreCase(type.spelling());
-    }
-
-    @Override
-    public Sql value(Sql marker, SqlType type) {
-        if (product == Product.DUCKDB && type.kind().isCalendar()) {
-            return Sql.format("CAST({0} AS " + type.standardName() + ")", marker);
-        }
-        return product == Product.SQL_SERVER && "varchar".equalsIgnoreCase(type.spelling())
-                ? Sql.format("CAST({0} AS varchar(8000))", marker)
-                : marker;
-    }
-
-    @Override
-    public Sql transport(Sql value, SqlType type) {
-        return product == Product.DUCKDB && String.valueOf(type.spelling()).matches("DATE|TIME.*")
-                ? Sql.format("CAST({0} AS varchar)", value)
-                : value;
+    /** Whether a column holds only values of its declared type. */
+    protected boolean strictTypes() {
+        return true;
     }
 
     @Override
@@ -105,17 +75,12 @@ public record GenericRemoteDialect(Product product) implements RemoteDialect {
                 && declared.is(Kind.TEXT)
                 && wanted != null
                 && wanted.exactEquality();
-        if (safe && product == Product.SQL_SERVER) {
-            // Its TEXT and NTEXT cannot be compared at all.
-            return isNational(column.type())
-                    ? Optional.of(value -> true)
-                    : "varchar".equalsIgnoreCase(column.type().spelling())
-                            ? Optional.of(value -> Values.isPrintableAscii(value)
-                                    && value.toString().length() <= 8000)
-                            : Optional.empty();
-        }
-        // Some servers cannot take other characters, and some take an empty string as NULL.
-        return safe ? Optional.of(value -> Values.isPrintableAscii(value) && !value.equals("")) : Optional.empty();
+        return safe ? comparableTexts(column) : Optional.empty();
+    }
+
+    /** The texts that a column can be compared with. Some servers cannot take other characters, and some take an empty string as NULL. */
+    protected Optional<Predicate<Object>> comparableTexts(RemoteColumn column) {
+        return Optional.of(value -> Values.isPrintableAscii(value) && !value.equals(""));
     }
 
     @Override
@@ -151,11 +116,10 @@ public record GenericRemoteDialect(Product product) implements RemoteDialect {
     public String lock(boolean exclusive, Query.Wait patience) {
         NotPushable.unless(
                 patience == Query.Wait.BLOCK, "it is not known whether this server has NOWAIT and SKIP LOCKED");
-        return switch (product) {
-            case ANY -> " FOR UPDATE";
-            // These lock no rows, but fail a write that follows a stale read.
-            case SQLITE, DUCKDB -> "";
-            case SQL_SERVER -> throw new NotPushable("SQL Server has no FOR UPDATE");
-        };
+        return forUpdate();
+    }
+
+    protected String forUpdate() {
+        return " FOR UPDATE";
     }
 }

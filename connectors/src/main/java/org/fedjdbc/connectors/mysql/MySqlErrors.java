@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the errors of MySQL and MariaDB, and makes them as those servers do. */
 final class MySqlErrors {
+    private static final String PRODUCT = "mysql";
+
     private final boolean mariadb;
     private final MySqlExceptions driver;
 
@@ -39,14 +41,15 @@ final class MySqlErrors {
                                 && !String.valueOf(error.getSQLState()).startsWith("0A")
                         ? Fault.RAISED
                         : Fault.ofState(error.getSQLState());
-            default -> Fault.ofMySqlCode(error.getErrorCode()).orElseGet(() -> Fault.ofState(error.getSQLState()));
+            default -> MySqlCode.fault(error.getErrorCode()).orElseGet(() -> Fault.ofState(error.getSQLState()));
         };
     }
 
     static Diagnostics diagnose(SQLException error) {
         Diagnostics known = Diagnostics.NONE
-                .with(Item.MYSQL_STATE, error.getSQLState())
-                .with(Item.MYSQL_CODE, String.valueOf(error.getErrorCode()));
+                .with(Item.PRODUCT, PRODUCT)
+                .with(Item.STATE, error.getSQLState())
+                .with(Item.CODE, String.valueOf(error.getErrorCode()));
         return switch (classify(error)) {
             // The message quotes the value first, so the key is taken from its end. MySQL puts the table before it.
             case DUPLICATE_KEY ->
@@ -62,10 +65,12 @@ final class MySqlErrors {
     }
 
     SQLException error(Fault fault, String message, Diagnostics known, @Nullable Throwable cause) {
-        int code = known.get(Item.MYSQL_CODE).map(Integer::valueOf).orElse(fault.mysqlCode());
-        String state = code == fault.mysqlCode() && fault != Fault.RAISED
-                ? fault.mysqlState()
-                : known.get(Item.MYSQL_STATE).orElse(fault.mysqlState());
+        int code = known.own(PRODUCT, Item.CODE)
+                .map(Integer::valueOf)
+                .orElse(MySqlCode.of(fault).number());
+        String state = code == MySqlCode.of(fault).number() && fault != Fault.RAISED
+                ? MySqlCode.of(fault).state()
+                : known.own(PRODUCT, Item.STATE).orElse(MySqlCode.of(fault).state());
         // The two servers have different codes for these.
         if (code == 4025 || code == 3819) {
             code = mariadb ? 4025 : 3819;
@@ -73,9 +78,9 @@ final class MySqlErrors {
         } else if (code == 1366 && !mariadb) {
             state = "HY000";
         } else if (fault == Fault.LOCKED && mariadb) {
-            code = Fault.LOCK_UNAVAILABLE.mysqlCode();
+            code = MySqlCode.of(Fault.LOCK_UNAVAILABLE).number();
         } else if (fault == Fault.TIMED_OUT && !mariadb) {
-            code = Fault.CANCELLED.mysqlCode();
+            code = MySqlCode.of(Fault.CANCELLED).number();
         }
         String worded = known.culprit(fault)
                 .flatMap(culprit -> blame(fault, culprit, known))
@@ -90,7 +95,7 @@ final class MySqlErrors {
         return Optional.ofNullable(
                 switch (fault) {
                     case DUPLICATE_KEY ->
-                        known.get(Item.MYSQL_CODE).isPresent()
+                        known.own(PRODUCT, Item.CODE).isPresent()
                                 ? null
                                 : "Duplicate entry for key '%s%s'"
                                         .formatted(

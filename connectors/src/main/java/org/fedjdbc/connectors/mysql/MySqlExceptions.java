@@ -25,7 +25,7 @@ enum MySqlExceptions {
         SQLException own(Fault fault, String message, String state, int code, @Nullable Throwable cause)
                 throws ReflectiveOperationException {
             // The driver replaces the server's HY000 with a state of its own.
-            String shown = code == Fault.LOCK_UNAVAILABLE.mysqlCode() ? "40001" : state;
+            String shown = code == MySqlCode.of(Fault.LOCK_UNAVAILABLE).number() ? "40001" : state;
             String name = fault == Fault.TIMED_OUT
                     ? "MySQLTimeoutException"
                     : fault == Fault.CANCELLED

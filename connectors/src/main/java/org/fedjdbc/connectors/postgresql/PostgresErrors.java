@@ -13,6 +13,8 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Reads PostgreSQL's errors, and makes them as its driver does. */
 final class PostgresErrors {
+    private static final String PRODUCT = "postgresql";
+
     /** The first release that has a state of its own for ON DELETE RESTRICT. */
     private static final int TELLS_RESTRICT = 18;
 
@@ -54,7 +56,8 @@ final class PostgresErrors {
         }
 
         return Diagnostics.NONE
-                .with(Item.POSTGRES_STATE, fields.getSQLState())
+                .with(Item.PRODUCT, PRODUCT)
+                .with(Item.STATE, fields.getSQLState())
                 .with(Item.MESSAGE, fields.getMessage())
                 .with(Item.DETAIL, fields.getDetail())
                 .with(Item.HINT, fields.getHint())
@@ -68,7 +71,7 @@ final class PostgresErrors {
 
     /** It always has the fields of a server's error, by which it differs from one that the driver raises by itself. */
     SQLException error(Fault fault, String message, Diagnostics known, @Nullable Throwable cause) {
-        boolean asReported = known.get(Item.POSTGRES_STATE).isPresent();
+        boolean asReported = known.own(PRODUCT, Item.STATE).isPresent();
         Optional<String> sentence =
                 asReported ? known.get(Item.MESSAGE) : sentence(fault, known).or(() -> known.get(Item.MESSAGE));
         String context = Stream.concat(
@@ -99,8 +102,8 @@ final class PostgresErrors {
         return fault == Fault.RESTRICTED
                         && version < TELLS_RESTRICT
                         && known.culprit(fault).isPresent()
-                ? Fault.HAS_CHILDREN.postgresState()
-                : known.get(Item.POSTGRES_STATE).orElse(fault.postgresState());
+                ? Fault.HAS_CHILDREN.state()
+                : known.own(PRODUCT, Item.STATE).orElse(fault.state());
     }
 
     /** In the form of the protocol's ErrorResponse. */

@@ -27,14 +27,19 @@ public record Diagnostics(Map<Item, String> items) {
         DETAIL,
         HINT,
         CONTEXT,
-        /** A home of the server's own kind repeats its codes, which are finer than a fault. */
-        POSTGRES_STATE,
-        MYSQL_STATE,
-        MYSQL_CODE
+        /** The product whose own codes follow. A home of that kind repeats them, since they are finer than a fault. */
+        PRODUCT,
+        STATE,
+        CODE
     }
 
     public Optional<String> get(Item item) {
         return Optional.ofNullable(items.get(item));
+    }
+
+    /** One of the server's own codes, if the server is of this product. */
+    public Optional<String> own(String product, Item code) {
+        return get(code).filter(any -> product.equals(items.get(Item.PRODUCT)));
     }
 
     /** Null changes nothing. */

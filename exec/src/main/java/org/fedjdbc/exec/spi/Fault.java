@@ -5,48 +5,43 @@ import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTransactionRollbackException;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What an error means, whichever database reported it. Each has its code on PostgreSQL and on MySQL. */
+/** What an error means, whichever database reported it. Each has an SQLState, which is PostgreSQL's where the standard gives only the class. */
 public enum Fault {
-    DUPLICATE_KEY("23505", "23000", 1062),
-    NULL_NOT_ALLOWED("23502", "23000", 1048),
-    NO_DEFAULT("23502", "HY000", 1364),
-    MISSING_PARENT("23503", "23000", 1452),
-    HAS_CHILDREN("23503", "23000", 1451),
+    DUPLICATE_KEY("23505"),
+    NULL_NOT_ALLOWED("23502"),
+    NO_DEFAULT("23502"),
+    MISSING_PARENT("23503"),
+    HAS_CHILDREN("23503"),
     /** The same under RESTRICT, which PostgreSQL tells apart since release 18. */
-    RESTRICTED("23001", "23000", 1451),
-    CHECK_FAILED("23514", "23000", 4025),
-    TOO_LONG("22001", "22001", 1406),
-    OUT_OF_RANGE("22003", "22003", 1264),
-    BAD_VALUE("22P02", "22007", 1366),
-    DIVISION_BY_ZERO("22012", "22012", 1365),
-    MORE_THAN_ONE_ROW("21000", "21000", 1242),
+    RESTRICTED("23001"),
+    CHECK_FAILED("23514"),
+    TOO_LONG("22001"),
+    OUT_OF_RANGE("22003"),
+    BAD_VALUE("22P02"),
+    DIVISION_BY_ZERO("22012"),
+    MORE_THAN_ONE_ROW("21000"),
     /** A trigger or routine has refused, in words of its own. */
-    RAISED("P0001", "45000", 1644),
+    RAISED("P0001"),
     /** The transaction lost to another one, and may succeed if it is run again. */
-    CONFLICT("40001", "40001", 1213),
-    LOCK_UNAVAILABLE("55P03", "HY000", 1205),
+    CONFLICT("40001"),
+    LOCK_UNAVAILABLE("55P03"),
     /** The same under NOWAIT, which MySQL tells apart. */
-    LOCKED("55P03", "HY000", 3572),
-    CANCELLED("57014", "70100", 1317),
-    TIMED_OUT("57014", "70100", 1969),
-    READ_ONLY("25006", "25006", 1792),
-    NOT_PERMITTED("42501", "42000", 1142),
-    PARAMETER_MISSING("22023", "07001", 0),
-    CONNECTION_LOST("HV00N", "HV00N", 0),
-    OTHER("HV00L", "HV00L", 0);
+    LOCKED("55P03"),
+    CANCELLED("57014"),
+    TIMED_OUT("57014"),
+    READ_ONLY("25006"),
+    NOT_PERMITTED("42501"),
+    PARAMETER_MISSING("22023"),
+    CONNECTION_LOST("HV00N"),
+    OTHER("HV00L");
 
-    private final String postgresState;
-    private final String mysqlState;
-    private final int mysqlCode;
+    private final String state;
 
-    Fault(String postgresState, String mysqlState, int mysqlCode) {
-        this.postgresState = postgresState;
-        this.mysqlState = mysqlState;
-        this.mysqlCode = mysqlCode;
+    Fault(String state) {
+        this.state = state;
     }
 
     /** For a driver that uses PostgreSQL's SQLStates, or at least the standard's classes. */
@@ -55,7 +50,7 @@ public enum Fault {
             return OTHER;
         }
         return Stream.of(values())
-                .filter(fault -> fault != PARAMETER_MISSING && fault.postgresState.equals(state))
+                .filter(fault -> fault != PARAMETER_MISSING && fault.state.equals(state))
                 .findFirst()
                 .orElse(
                         switch (state.substring(0, Math.min(2, state.length()))) {
@@ -68,26 +63,12 @@ public enum Fault {
                         });
     }
 
-    public static Optional<Fault> ofMySqlCode(int code) {
-        return Stream.of(values())
-                .filter(fault -> code != 0 && fault.mysqlCode == code)
-                .findFirst();
-    }
-
-    public String postgresState() {
-        return postgresState;
-    }
-
-    public String mysqlState() {
-        return mysqlState;
-    }
-
-    public int mysqlCode() {
-        return mysqlCode;
+    public String state() {
+        return state;
     }
 
     public boolean isViolation() {
-        return postgresState.startsWith("23");
+        return state.startsWith("23");
     }
 
     public boolean concernsColumn() {
@@ -96,7 +77,7 @@ public enum Fault {
 
     /** Whether the rows are the cause, so that the server says of them what the home would have said. */
     public boolean concernsRows() {
-        return this == RAISED || postgresState.matches("2[123].*");
+        return this == RAISED || state.matches("2[123].*");
     }
 
     /** Of the class that JDBC gives to the state. */

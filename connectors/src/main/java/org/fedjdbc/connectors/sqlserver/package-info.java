@@ -1,0 +1,2 @@
+/** SQL Server, as a remote. */
+package org.fedjdbc.connectors.sqlserver;
