@@ -634,3 +634,15 @@ SELECT a1.id FROM a1 JOIN h1 ON h1.id = a1.ref FOR UPDATE OF a1;
 
 SELECT a1.id FROM a1 JOIN h1 ON h1.id = a1.ref LIMIT 1 FOR UPDATE;
 | Refused: SKIP LOCKED, and LIMIT with a locking clause, need the whole query on the server of a1. Lock its rows in a query of their own; EXPLAIN without the locking clause shows what stays at home.
+
+SELECT id FROM a1 WHERE n IS NOT DISTINCT FROM ref AND n <=> id;
+| Home: SELECT id FROM [fragment 1] "a1" WHERE TRUE AND n <=> id;
+| └─ Project id
+|    └─ Filter n <=> id
+|       └─ Fragment 1 on server a
+|          │  Remote SQL: SELECT t1.id AS c1, t1.n AS c2 FROM a1 t1 WHERE (t1.n IS NOT DISTINCT FROM t1.ref)
+|          └─ Project a1.id, a1.n
+|             └─ Filter n IS NOT DISTINCT FROM ref
+|                └─ Scan a1
+| Not pushed down:
+|   - n <=> id is checked only at home: only the home can compute <=> here.

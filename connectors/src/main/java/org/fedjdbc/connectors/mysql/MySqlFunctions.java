@@ -6,6 +6,7 @@ import org.fedjdbc.rewrite.dialect.FunctionTable;
 /** What MySQL means by its operators and functions, beyond the standard's. */
 final class MySqlFunctions {
     static final FunctionTable TABLE = FunctionTable.STANDARD
+            .with(Builtin.NOT_DISTINCT, "<=>")
             .with(Builtin.IS_NULL, "isnull")
             .with(Builtin.IF, "if")
             .with(Builtin.COALESCE, "ifnull")

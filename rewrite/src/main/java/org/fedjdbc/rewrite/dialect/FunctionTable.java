@@ -23,7 +23,7 @@ public record FunctionTable(Map<String, List<Builtin>> entries) {
             .with(Builtin.LESS_OR_EQUAL, "<=")
             .with(Builtin.GREATER, ">")
             .with(Builtin.GREATER_OR_EQUAL, ">=")
-            .with(Builtin.NOT_DISTINCT, "<=>")
+            .with(Builtin.NOT_DISTINCT, "is not distinct from")
             .with(Builtin.BETWEEN, "between")
             .with(Builtin.IN, "in")
             .with(Builtin.LIKE, "like")

@@ -225,7 +225,8 @@ final class ExpressionParser {
         }
         boolean negated = cursor.accept("not");
         if (cursor.accept("distinct", "from")) {
-            return negatedIf(!negated, operation("<=>", List.of(left, climb(Precedence.BIT_OR)), first));
+            return negatedIf(
+                    !negated, operation("is not distinct from", List.of(left, climb(Precedence.BIT_OR)), first));
         }
         cursor.require(cursor.acceptAny("null", "true", "false", "unknown"));
         return negatedIf(negated, operation("is " + cursor.peek(-1).key(), List.of(left), first));
