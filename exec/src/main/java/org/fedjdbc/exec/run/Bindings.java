@@ -17,7 +17,7 @@ import org.fedjdbc.rewrite.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a plan's slots in one run. */
-final class Bindings {
+public final class Bindings {
     private final List<Arguments.Given> arguments;
     private final Map<Lookup, Bound> lookups = new ConcurrentHashMap<>();
 

@@ -22,7 +22,7 @@ import org.fedjdbc.rewrite.physical.Plan;
 import org.fedjdbc.rewrite.syntax.SqlState;
 
 /** Which servers one run may read through their cluster. */
-final class Clusters {
+public final class Clusters {
 
     private Clusters() {}
 

@@ -18,7 +18,7 @@ import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.sql.Sql;
 
 /** Runs the driver's own statements on the home. */
-final class HomeStatements {
+public final class HomeStatements {
     static final WritePlan.Readback EVERYTHING = new WritePlan.Readback(Sql.text("*"), "fed_shown");
 
     private HomeStatements() {}

@@ -36,7 +36,7 @@ import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 
 /** Answers the planner from the caches, or else from the databases. */
-final class LiveFacts implements Facts {
+public final class LiveFacts implements Facts {
     private record DialectOf(Server server) implements Fact<RemoteDialect> {}
 
     private record DefinitionOf(Table table) implements Fact<RemoteTable> {}

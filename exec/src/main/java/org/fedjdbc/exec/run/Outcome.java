@@ -18,7 +18,7 @@ public sealed interface Outcome extends AutoCloseable {
      *
      * @param description null if the home's own labels are the right ones
      */
-    record AtHome(
+    public record AtHome(
             PreparedStatement statement,
             @Nullable ResultSet rows,
             @Nullable Description description,
@@ -52,7 +52,7 @@ public sealed interface Outcome extends AutoCloseable {
         }
     }
 
-    record Streamed(RowStream rows) implements Outcome {
+    public record Streamed(RowStream rows) implements Outcome {
         @Override
         public void close() throws SQLException {
             rows.close();

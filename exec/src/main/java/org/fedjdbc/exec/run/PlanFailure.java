@@ -5,7 +5,7 @@ import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 
 /** A plan does not hold for this run. Nothing has been changed, and {@link Replanner} decides what comes next. */
-final class PlanFailure extends SQLException {
+public final class PlanFailure extends SQLException {
     private static final long serialVersionUID = 1;
 
     enum Reason {

@@ -52,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of a plan: its lookups and keys, its fragments, and their shipping into the home. */
 final class PlanRun implements AutoCloseable {
     /** What a fragment cost, for EXPLAIN ANALYZE. */
-    record Fetched(RowBuffer rows, Sql sent, Duration time, List<Sql> guards) {}
+    public record Fetched(RowBuffer rows, Sql sent, Duration time, List<Sql> guards) {}
 
     private static final int LONGEST_KEY = 1024;
 

@@ -27,7 +27,7 @@ import org.fedjdbc.rewrite.syntax.Write;
 import org.fedjdbc.rewrite.write.WritePlanner;
 
 /** Gets the plan for one run of a statement: from the cache, or else from the planner. */
-final class Planning {
+public final class Planning {
     private final Session session;
     private final Request request;
     private final List<Arguments.Given> given;

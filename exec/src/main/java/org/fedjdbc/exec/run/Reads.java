@@ -16,10 +16,10 @@ import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.sql.Slot;
 
 /** Runs queries that name foreign tables. */
-final class Reads {
+public final class Reads {
     /** Sees a run before it is cleaned up. */
     @FunctionalInterface
-    interface Observer {
+    public interface Observer {
         void ran(Plan plan, PlanRun run) throws SQLException;
     }
 

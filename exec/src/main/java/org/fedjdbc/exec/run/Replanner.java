@@ -19,9 +19,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Decides what a statement does when its plan turns out not to hold. The steps of a run only say why it did not. */
-final class Replanner {
+public final class Replanner {
     @FunctionalInterface
-    interface Attempt<A, T> {
+    public interface Attempt<A, T> {
         T run(A given) throws SQLException;
     }
 

@@ -20,7 +20,7 @@ import org.fedjdbc.rewrite.syntax.Source;
 import org.fedjdbc.rewrite.syntax.TableMentions;
 
 /** TRUNCATE of foreign tables. */
-final class Truncation {
+public final class Truncation {
     private Truncation() {}
 
     static Outcome run(Session session, Request request) throws SQLException {

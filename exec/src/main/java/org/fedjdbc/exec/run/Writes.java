@@ -46,7 +46,7 @@ import org.fedjdbc.rewrite.write.SafeUpdates;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one write that names foreign tables, for one set of parameters or for a batch of them. */
-final class Writes implements AutoCloseable {
+public final class Writes implements AutoCloseable {
     private record DependsOnZone(Table table) implements Fact<Boolean> {}
 
     /** A concurrent insert of the same key is seen the next time round. */
