@@ -10,8 +10,8 @@ import java.util.concurrent.Callable;
 import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.driver.FedUrl;
 import org.fedjdbc.exec.config.Settings;
-import org.fedjdbc.exec.run.OfflinePlanner;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.statement.OfflinePlanner;
 import picocli.CommandLine;
 
 @CommandLine.Command(name = "explain", description = "Shows what each server is sent, what the home runs, and why.")

@@ -21,7 +21,7 @@ public final class Bindings {
     private final List<Arguments.Given> arguments;
     private final Map<Lookup, Bound> lookups = new ConcurrentHashMap<>();
 
-    Bindings(List<Arguments.Given> arguments) {
+    public Bindings(List<Arguments.Given> arguments) {
         this.arguments = arguments;
     }
 
@@ -34,7 +34,7 @@ public final class Bindings {
     }
 
     /** Binds every slot that stands for values. Throws {@link NotPushable} if a list cannot be sent. */
-    Sql fill(Sql sql) {
+    public Sql fill(Sql sql) {
         return sql.fill(slot -> slot instanceof Slot.PerList list
                 ? fill(list.spelling().apply((List<?>)
                         requireNonNull(arguments.get(list.index()).value())))
@@ -62,8 +62,7 @@ public final class Bindings {
     }
 
     /** A constant's or parameter's value, as it was given. */
-    @Nullable
-    Object original(Slot slot) {
+    public @Nullable Object original(Slot slot) {
         return slot instanceof Slot.Converted parameter
                 ? arguments.get(parameter.index()).value()
                 : ((Slot.Value) slot).value();

@@ -26,7 +26,7 @@ public final class Clusters {
 
     private Clusters() {}
 
-    static boolean areOffered(Request request) {
+    public static boolean areOffered(Request request) {
         for (Server server : request.statement().servers()) {
             if (server.options().find("via").isPresent()) {
                 return true;

@@ -34,7 +34,7 @@ public record GeneratedKeys(boolean wanted, List<String> names) {
         return names == null ? NONE : new GeneratedKeys(names.length > 0, List.of(names));
     }
 
-    PreparedStatement prepare(Connection home, String sql) throws SQLException {
+    public PreparedStatement prepare(Connection home, String sql) throws SQLException {
         return !wanted
                 ? home.prepareStatement(sql)
                 : names.isEmpty()
@@ -43,7 +43,7 @@ public record GeneratedKeys(boolean wanted, List<String> names) {
     }
 
     /** A driver reports either an insert's identity or any columns, by default all. */
-    List<Integer> columns(Destination destination, ForeignStatement statement) {
+    public List<Integer> columns(Destination destination, ForeignStatement statement) {
         if (destination.home().has(Trait.REPORTS_INSERT_ID)) {
             return wanted && statement.write().orElse(null) instanceof Write.Insert
                     ? destination.identity().stream().boxed().toList()
@@ -56,7 +56,7 @@ public record GeneratedKeys(boolean wanted, List<String> names) {
                 .toList();
     }
 
-    String selectList(Destination destination) {
+    public String selectList(Destination destination) {
         HomeDialect home = destination.home();
         if (home.has(Trait.REPORTS_INSERT_ID)) {
             return home.asInsertId(home.quote(

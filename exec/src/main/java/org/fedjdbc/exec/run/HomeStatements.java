@@ -19,20 +19,20 @@ import org.fedjdbc.rewrite.sql.Sql;
 
 /** Runs the driver's own statements on the home. */
 public final class HomeStatements {
-    static final WritePlan.Readback EVERYTHING = new WritePlan.Readback(Sql.text("*"), "fed_shown");
+    public static final WritePlan.Readback EVERYTHING = new WritePlan.Readback(Sql.text("*"), "fed_shown");
 
     private HomeStatements() {}
 
     /** @param sql with only {@link Bound} and {@link Slot.UserParameter} slots */
-    static PreparedStatement prepare(Session session, Sql sql, List<Parameter> parameters, int resultSetType)
+    public static PreparedStatement prepare(Session session, Sql sql, List<Parameter> parameters, int resultSetType)
             throws SQLException {
         PreparedStatement statement =
                 session.connection().prepareStatement(sql.toString(), resultSetType, ResultSet.CONCUR_READ_ONLY);
         return bind(statement, session, sql, parameters);
     }
 
-    static PreparedStatement bind(PreparedStatement statement, Session session, Sql sql, List<Parameter> parameters)
-            throws SQLException {
+    public static PreparedStatement bind(
+            PreparedStatement statement, Session session, Sql sql, List<Parameter> parameters) throws SQLException {
         try {
             int index = 0;
             boolean shipping = false;
@@ -67,7 +67,7 @@ public final class HomeStatements {
     }
 
     /** Runs a statement and hands it over, executed. */
-    static PreparedStatement run(Session session, Sql sql, List<Parameter> parameters, Execution execution)
+    public static PreparedStatement run(Session session, Sql sql, List<Parameter> parameters, Execution execution)
             throws SQLException {
         PreparedStatement statement = prepare(session, sql, parameters, ResultSet.TYPE_FORWARD_ONLY);
         execute(statement, session, execution);
@@ -75,7 +75,7 @@ public final class HomeStatements {
     }
 
     /** Has the home select from rows that are at hand. */
-    static Outcome.AtHome show(
+    public static Outcome.AtHome show(
             Session session, List<Fragment.Output> columns, RowBuffer rows, WritePlan.Readback list, Request request)
             throws SQLException {
         StagingArea staging = session.atHome().temporaryTables().newStagingArea(request.execution());

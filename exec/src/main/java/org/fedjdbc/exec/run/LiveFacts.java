@@ -59,7 +59,7 @@ public final class LiveFacts implements Facts {
     private final Set<Table> reliedOn = new LinkedHashSet<>();
     private final Set<Table> styled = new LinkedHashSet<>();
 
-    LiveFacts(Session session, Request request) throws SQLException {
+    public LiveFacts(Session session, Request request) throws SQLException {
         this.session = session;
         this.factCache = session.factCache();
         this.request = request;
@@ -84,7 +84,7 @@ public final class LiveFacts implements Facts {
     }
 
     /** Throws {@link Outdated} if one of the tables has been altered. */
-    static void verify(Session session, Request request, List<Table> tables) throws SQLException {
+    public static void verify(Session session, Request request, List<Table> tables) throws SQLException {
         for (Table table : tables) {
             String name = remoteTable(session, request, table).name();
             if (request.execution().firstLookAt(table) && !isUnaltered(session, table, name, request.execution())) {

@@ -43,7 +43,7 @@ public sealed interface Outcome extends AutoCloseable {
     }
 
     /** @param keys what JDBC calls generated keys, if they were asked for */
-    record Changed(long count, @Nullable AtHome keys) implements Outcome {
+    public record Changed(long count, @Nullable AtHome keys) implements Outcome {
         @Override
         public void close() throws SQLException {
             if (keys != null) {

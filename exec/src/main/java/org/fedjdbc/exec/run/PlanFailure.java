@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class PlanFailure extends SQLException {
     private static final long serialVersionUID = 1;
 
-    enum Reason {
+    public enum Reason {
         /** The home failed to compute a value or keys in advance, which the statement itself might never have evaluated. */
         LOOKUP_FAILED,
         /** A value that was looked up cannot be sent, or is not of the kind that the plan assumed. */
@@ -27,7 +27,7 @@ public final class PlanFailure extends SQLException {
 
     private final Reason reason;
 
-    PlanFailure(Reason reason) {
+    public PlanFailure(Reason reason) {
         this(reason, null);
     }
 

@@ -50,7 +50,7 @@ import org.fedjdbc.rewrite.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan: its lookups and keys, its fragments, and their shipping into the home. */
-final class PlanRun implements AutoCloseable {
+public final class PlanRun implements AutoCloseable {
     /** What a fragment cost, for EXPLAIN ANALYZE. */
     public record Fetched(RowBuffer rows, Sql sent, Duration time, List<Sql> guards) {}
 
@@ -69,7 +69,7 @@ final class PlanRun implements AutoCloseable {
     private @Nullable StagingArea staging;
     private boolean snapshot;
 
-    PlanRun(Session session, Request request, List<Arguments.Given> arguments, Plan plan) throws SQLException {
+    public PlanRun(Session session, Request request, List<Arguments.Given> arguments, Plan plan) throws SQLException {
         this.session = session;
         this.request = request;
         this.execution = request.execution();
@@ -78,7 +78,7 @@ final class PlanRun implements AutoCloseable {
         this.keys = new KeyFilters(bindings);
     }
 
-    void nameScratchTables(Map<Slot, Sql> names) {
+    public void nameScratchTables(Map<Slot, Sql> names) {
         scratch = names;
     }
 
@@ -87,7 +87,7 @@ final class PlanRun implements AutoCloseable {
     }
 
     /** Does for the rows that a write locked what guards do for shipped ones. */
-    void recheck(Fragment locked) throws SQLException {
+    public void recheck(Fragment locked) throws SQLException {
         HomeDialect home = request.statement().home();
         for (Sql missed : requireNonNull(fetched.get(locked)).guards()) {
             Sql query = missed.then(home.phrases().limit(1) + home.asWritesSee());
@@ -99,16 +99,16 @@ final class PlanRun implements AutoCloseable {
         }
     }
 
-    Bindings bindings() {
+    public Bindings bindings() {
         return bindings;
     }
 
-    Optional<Fetched> fetched(Fragment fragment) {
+    public Optional<Fetched> fetched(Fragment fragment) {
         return Optional.ofNullable(fetched.get(fragment));
     }
 
     /** @param shared whether the statement that this one serves reads the same servers again */
-    void lookUp(List<Slot> prerequisites, boolean shared) throws SQLException {
+    public void lookUp(List<Slot> prerequisites, boolean shared) throws SQLException {
         for (Fragment fragment : plan.fragments()) {
             RowLock lock = fragment.lock();
             if (lock != null) {
@@ -165,7 +165,7 @@ final class PlanRun implements AutoCloseable {
     }
 
     /** Fetches every fragment, different servers at the same time. */
-    void fetch() throws SQLException {
+    public void fetch() throws SQLException {
         Map<RemoteSession, List<Fragment>> byServer = new LinkedHashMap<>();
         for (Fragment fragment : plan.fragments()) {
             byServer.computeIfAbsent(session.remote(fragment.server()), remote -> new ArrayList<>())
@@ -305,7 +305,7 @@ final class PlanRun implements AutoCloseable {
                 .orElse(1);
     }
 
-    Sql bind(Sql sql) throws PlanFailure {
+    public Sql bind(Sql sql) throws PlanFailure {
         try {
             return bindings.fill(sql);
         } catch (NotPushable e) {
@@ -314,7 +314,7 @@ final class PlanRun implements AutoCloseable {
     }
 
     /** Ships what the home's text needs, and returns that text. Each use of a fragment gets a relation of its own. */
-    Sql ship(Sql home) throws SQLException {
+    public Sql ship(Sql home) throws SQLException {
         boolean reopened = home.slots().contains(Plan.Reopened.MARK);
         IdentityHashMap<Slot, Deque<Sql>> fillings = new IdentityHashMap<>();
         for (Slot slot : home.slots()) {
@@ -363,7 +363,7 @@ final class PlanRun implements AutoCloseable {
     }
 
     /** Runs the home's statement, whose guards fail it if the fetched rows are no longer all that it needs. */
-    boolean execute(PreparedStatement statement) throws SQLException {
+    public boolean execute(PreparedStatement statement) throws SQLException {
         try {
             return HomeStatements.execute(statement, session, execution);
         } catch (SQLException e) {

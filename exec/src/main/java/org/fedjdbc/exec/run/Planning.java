@@ -32,7 +32,7 @@ public final class Planning {
     private final Request request;
     private final List<Arguments.Given> given;
 
-    Planning(Session session, Request request) throws SQLException {
+    public Planning(Session session, Request request) throws SQLException {
         this.session = session;
         this.request = request;
         this.given = new ArrayList<>(request.parameters().size());
@@ -45,12 +45,12 @@ public final class Planning {
         return request;
     }
 
-    List<Arguments.Given> arguments() {
+    public List<Arguments.Given> arguments() {
         return given;
     }
 
     /** What the first plan of a run may attempt. */
-    PlannerOptions options() throws SQLException {
+    public PlannerOptions options() throws SQLException {
         return PlannerOptions.of(
                         session.federation().settings().is(Setting.PUSHDOWN, "on"),
                         request.resultSetType() == ResultSet.TYPE_FORWARD_ONLY && request.maxFieldSize() == 0)
@@ -62,18 +62,18 @@ public final class Planning {
                 .plan();
     }
 
-    WritePlan write(PlannerOptions options) throws SQLException {
+    public WritePlan write(PlannerOptions options) throws SQLException {
         return ready(session.factCache().writes(), options, () -> planWrite(options))
                 .plan();
     }
 
     /** The plan that a run of the write starts with. */
-    WritePlan write() throws SQLException {
+    public WritePlan write() throws SQLException {
         return write(options());
     }
 
     /** The plan that a run of the query would start with. */
-    Plan preview() throws SQLException {
+    public Plan preview() throws SQLException {
         PlannerOptions options = options();
         PlanCache.Entry<QueryPlan> cached = session.factCache().queries().find(key(options), given);
         return (cached != null ? cached : planQuery(options)).plan().plan();
@@ -156,7 +156,7 @@ public final class Planning {
     }
 
     /** The columns of the result, if the home can tell them in advance. */
-    Optional<Description> describe() throws SQLException {
+    public Optional<Description> describe() throws SQLException {
         return describe(new Planner(request.statement(), new LiveFacts(session, request), new Arguments(given)));
     }
 

@@ -26,11 +26,11 @@ public final class Reads {
     private Reads() {}
 
     /** @param nested whether it serves another statement, whose snapshots it must share */
-    static Outcome run(Session session, Request request, boolean nested) throws SQLException {
+    public static Outcome run(Session session, Request request, boolean nested) throws SQLException {
         return run(session, request, nested, (plan, run) -> {});
     }
 
-    static Outcome run(Session session, Request request, boolean nested, Observer observer) throws SQLException {
+    public static Outcome run(Session session, Request request, boolean nested, Observer observer) throws SQLException {
         Planning planning = new Planning(session, request);
         PlannerOptions usual = planning.options();
         PlannerOptions first = nested && Clusters.areOffered(request)

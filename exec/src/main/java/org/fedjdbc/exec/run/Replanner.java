@@ -30,7 +30,7 @@ public final class Replanner {
     private Replanner() {}
 
     /** Tries ever more cautious plans. Each gives something up, so this ends. */
-    static <T> T untilPlanHolds(Planning planning, PlannerOptions first, Attempt<PlannerOptions, T> attempt)
+    public static <T> T untilPlanHolds(Planning planning, PlannerOptions first, Attempt<PlannerOptions, T> attempt)
             throws SQLException {
         for (PlannerOptions options = first; ; ) {
             try {
@@ -73,7 +73,7 @@ public final class Replanner {
      * Binds the statement anew for each of its tables that turns out to have been altered. This goes around a whole
      * statement or batch, while the queries and entries inside it each have plans of their own.
      */
-    static <T> T untilCurrent(Session session, Request first, Attempt<Request, T> attempt) throws SQLException {
+    public static <T> T untilCurrent(Session session, Request first, Attempt<Request, T> attempt) throws SQLException {
         Alterations alterations = session.federation().alterations();
         for (Request next = first; ; ) {
             Request request = next;
@@ -96,12 +96,12 @@ public final class Replanner {
         }
     }
 
-    static <T> T guarded(Session session, List<Plan> plans, Jdbc.Work<T> work) throws SQLException {
+    public static <T> T guarded(Session session, List<Plan> plans, Jdbc.Work<T> work) throws SQLException {
         return guarded(session, plans.stream().anyMatch(plan -> asksHome(plan.prerequisites())), work);
     }
 
     /** A failed lookup or guard must leave the home's transaction able to run the next plan. */
-    static <T> T guarded(Session session, boolean asksHome, Jdbc.Work<T> work) throws SQLException {
+    public static <T> T guarded(Session session, boolean asksHome, Jdbc.Work<T> work) throws SQLException {
         if (asksHome
                 && session.home().hasOneSnapshotPerTransaction()
                 && !session.transaction().isOpen()) {
@@ -117,7 +117,7 @@ public final class Replanner {
                 : work.run();
     }
 
-    static boolean asksHome(List<Slot> prerequisites) {
+    public static boolean asksHome(List<Slot> prerequisites) {
         return !prerequisites.isEmpty()
                 && prerequisites.stream()
                         .anyMatch(slot -> slot instanceof Lookup

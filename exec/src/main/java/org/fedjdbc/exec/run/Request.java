@@ -26,7 +26,7 @@ public record Request(
         Execution execution) {
 
     /** A statement that is run on this one's behalf. Its {@link Slot.UserParameter}s refer to this one's. */
-    Request nested(Sql sql, Session session) throws SQLException {
+    public Request nested(Sql sql, Session session) throws SQLException {
         List<Parameter> used = sql.slots().stream()
                 .map(slot -> parameters.get(((Slot.UserParameter) slot).index()))
                 .toList();
@@ -41,11 +41,11 @@ public record Request(
                 execution);
     }
 
-    Request with(List<Parameter> values) {
+    public Request with(List<Parameter> values) {
         return as(statement, values);
     }
 
-    Request as(ForeignStatement other, List<Parameter> values) {
+    public Request as(ForeignStatement other, List<Parameter> values) {
         return new Request(other, values, keys, resultSetType, fetchSize, maxRows, maxFieldSize, execution);
     }
 }

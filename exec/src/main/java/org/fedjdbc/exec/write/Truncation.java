@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.write;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +8,9 @@ import java.util.Locale;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.remote.Need;
 import org.fedjdbc.exec.remote.RemoteUpdate;
+import org.fedjdbc.exec.run.LiveFacts;
+import org.fedjdbc.exec.run.Outcome;
+import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.NotPushable;
@@ -23,7 +26,7 @@ import org.fedjdbc.rewrite.syntax.TableMentions;
 public final class Truncation {
     private Truncation() {}
 
-    static Outcome run(Session session, Request request) throws SQLException {
+    public static Outcome run(Session session, Request request) throws SQLException {
         ForeignStatement statement = request.statement();
         Source source = statement.source();
         LiveFacts facts = new LiveFacts(session, request);

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.write;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +19,14 @@ import org.fedjdbc.exec.home.LastKey;
 import org.fedjdbc.exec.remote.Need;
 import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.remote.RemoteUpdate;
+import org.fedjdbc.exec.run.Bindings;
+import org.fedjdbc.exec.run.HomeStatements;
+import org.fedjdbc.exec.run.Outcome;
+import org.fedjdbc.exec.run.PlanFailure;
+import org.fedjdbc.exec.run.PlanRun;
+import org.fedjdbc.exec.run.Planning;
+import org.fedjdbc.exec.run.Replanner;
+import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.Fault;
@@ -73,14 +81,14 @@ public final class Writes implements AutoCloseable {
     private int pendingEntries;
     private WritePlan.@Nullable Readback readback;
 
-    Writes(Session session, Request request, boolean batch) {
+    public Writes(Session session, Request request, boolean batch) {
         this.session = session;
         this.request = request;
         this.batch = batch;
     }
 
     /** Returns an outcome only if the home holds it. Anything else is gathered for {@link #finish}. */
-    Optional<Outcome> add(Request entry) throws SQLException {
+    public Optional<Outcome> add(Request entry) throws SQLException {
         Planning planning = new Planning(session, entry);
         List<Arguments.Given> arguments = planning.arguments();
         return Replanner.untilPlanHolds(planning, planning.options(), options -> {
@@ -381,7 +389,7 @@ public final class Writes implements AutoCloseable {
     }
 
     /** Sends what is still pending, and has the home compute what is to be returned. */
-    Outcome finish() throws SQLException {
+    public Outcome finish() throws SQLException {
         flushRows();
         flushStatements();
         long count = counts.stream().mapToLong(Long::longValue).sum();
@@ -400,7 +408,7 @@ public final class Writes implements AutoCloseable {
     }
 
     /** After {@link #finish}: the count of each entry. */
-    List<Long> counts() {
+    public List<Long> counts() {
         return counts;
     }
 

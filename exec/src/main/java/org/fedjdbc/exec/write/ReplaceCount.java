@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.write;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +14,8 @@ import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fedjdbc.exec.run.HomeStatements;
+import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;

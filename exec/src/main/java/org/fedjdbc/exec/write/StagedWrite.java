@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.write;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -21,6 +21,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.exec.home.LastKey;
+import org.fedjdbc.exec.run.HomeStatements;
+import org.fedjdbc.exec.run.Outcome;
+import org.fedjdbc.exec.run.PlanRun;
+import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.Shipment;

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.write;
 
 import java.sql.SQLException;
 import java.util.ArrayList;

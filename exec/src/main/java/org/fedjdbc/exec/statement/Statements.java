@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.statement;
 
 import java.sql.BatchUpdateException;
 import java.sql.CallableStatement;
@@ -14,10 +14,18 @@ import org.fedjdbc.catalog.SchemaImport;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.remote.RemoteCall;
 import org.fedjdbc.exec.remote.RemoteSession;
+import org.fedjdbc.exec.run.LiveFacts;
+import org.fedjdbc.exec.run.Outcome;
+import org.fedjdbc.exec.run.Planning;
+import org.fedjdbc.exec.run.Reads;
+import org.fedjdbc.exec.run.Replanner;
+import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.ServerTables;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Description;
 import org.fedjdbc.exec.value.Parameter;
+import org.fedjdbc.exec.write.Truncation;
+import org.fedjdbc.exec.write.Writes;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.physical.WritePlan;

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.statement;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.statement;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +12,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.fedjdbc.exec.remote.RemoteSession;
+import org.fedjdbc.exec.run.Bindings;
+import org.fedjdbc.exec.run.Clusters;
+import org.fedjdbc.exec.run.HomeStatements;
+import org.fedjdbc.exec.run.Outcome;
+import org.fedjdbc.exec.run.PlanRun;
+import org.fedjdbc.exec.run.Planning;
+import org.fedjdbc.exec.run.Reads;
+import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.Connector;

@@ -1,6 +1,8 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.statement;
 
 import java.sql.SQLException;
+import org.fedjdbc.exec.run.Planning;
+import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.value.Parameter;
 import org.fedjdbc.rewrite.bind.ForeignStatement;

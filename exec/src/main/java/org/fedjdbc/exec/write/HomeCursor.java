@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.run;
+package org.fedjdbc.exec.write;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.fedjdbc.exec.concurrent.Background;
 import org.fedjdbc.exec.concurrent.Execution;
+import org.fedjdbc.exec.run.HomeStatements;
+import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.PagedCursor;
