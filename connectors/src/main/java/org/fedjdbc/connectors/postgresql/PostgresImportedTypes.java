@@ -60,7 +60,8 @@ public final class PostgresImportedTypes implements ImportedTypes {
 
     private String clause(Collation remote) throws SQLException {
         // The server is never left to compare under a nondeterministic one.
-        if (!remote.name().equals("default")
+        if (remote.id().startsWith(PostgresSchemas.PRODUCT)
+                && !remote.name().equals("default")
                 && remote.exactEquality()
                 && namesakes(remote).contains(remote)) {
             return " COLLATE " + home.quote(remote.name());
