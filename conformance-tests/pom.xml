@@ -33,6 +33,31 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.fedjdbc</groupId>
+      <artifactId>fed-rewrite</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.fedjdbc</groupId>
+      <artifactId>fed-connectors</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>5.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -110,7 +135,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
-          <!-- The tests provoke errors on purpose, and the frameworks log each one. -->
+          <!-- The tests provoke errors on purpose, and these libraries log each one. -->
           <systemPropertyVariables>
             <org.jboss.logging.provider>slf4j</org.jboss.logging.provider>
             <org.slf4j.simpleLogger.log.org.hibernate>off</org.slf4j.simpleLogger.log.org.hibernate>
@@ -118,6 +143,7 @@
             <org.slf4j.simpleLogger.log.org.jooq>off</org.slf4j.simpleLogger.log.org.jooq>
             <org.slf4j.simpleLogger.log.org.springframework>off</org.slf4j.simpleLogger.log.org.springframework>
             <org.slf4j.simpleLogger.log.com.zaxxer>off</org.slf4j.simpleLogger.log.com.zaxxer>
+            <org.slf4j.simpleLogger.log.com.aliyun>off</org.slf4j.simpleLogger.log.com.aliyun>
             <org.springframework.boot.logging.LoggingSystem>none</org.springframework.boot.logging.LoggingSystem>
           </systemPropertyVariables>
         </configuration>

@@ -21,10 +21,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whole plans, against golden files. */
-class PlansTest {
+public class PlansTest {
     private static final Collation GENERAL = MySqlCollations.named("utf8mb4_general_ci");
 
-    static final Map<String, HomeDialect> HOMES = Map.of(
+    public static final Map<String, HomeDialect> HOMES = Map.of(
             "postgresql",
                     new PostgresHomeDialect(
                             15,

@@ -31,6 +31,10 @@ public final class CaseFile {
             if (home.isMySql() && flags.contains(Engine.serverIsMariaDb() ? "not-on-mariadb" : "not-on-mysql")) {
                 return false;
             }
+            return isForFamilyOf(home);
+        }
+
+        public boolean isForFamilyOf(Engine home) {
             return flags.contains(home.family())
                     || Engine.homes().map(Engine::family).noneMatch(flags::contains);
         }

@@ -1,6 +1,5 @@
 package org.fedjdbc.conformance.writes;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
@@ -8,9 +7,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.conformance.harness.Answer;
 import org.fedjdbc.conformance.harness.Engine;
@@ -18,10 +14,8 @@ import org.fedjdbc.conformance.harness.OracleStandIn;
 import org.fedjdbc.conformance.reads.RandomQueryTest;
 import org.fedjdbc.conformance.shop.CaseFile;
 import org.fedjdbc.conformance.shop.Choices;
-import org.fedjdbc.conformance.shop.RandomExpressions;
-import org.fedjdbc.conformance.shop.RandomExpressions.Domain;
-import org.fedjdbc.conformance.shop.RandomExpressions.Term;
 import org.fedjdbc.conformance.shop.RandomQueries;
+import org.fedjdbc.conformance.shop.RandomWrites;
 import org.fedjdbc.conformance.shop.Shop;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +24,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Random INSERT, UPDATE and DELETE statements, each in a transaction that is compared with plain tables and rolled back. */
 class RandomWriteTest {
     private static final int COUNT = Integer.getInteger("random.count", 300);
-    private static final List<String> TARGETS = List.of("a1", "a2", "b1", "h1");
 
     @ParameterizedTest
     @MethodSource("org.fedjdbc.conformance.reads.RandomQueryTest#homes")
@@ -65,9 +58,9 @@ class RandomWriteTest {
     private static String difference(
             Choices choices, Shop shop, Connection federated, Connection plain, AtomicInteger changing) {
         Engine home = shop.home;
-        String table = choices.of(TARGETS);
+        String table = choices.of(RandomWrites.TARGETS);
         RandomQueries generator = new RandomQueries(choices, home, table);
-        CaseFile.Step step = generator.expressions.finish(statement(choices, generator, table));
+        CaseFile.Step step = generator.expressions.finish(RandomWrites.statement(choices, generator, table));
         if (generator.isArbitrary()) {
             return null;
         }
@@ -99,50 +92,5 @@ class RandomWriteTest {
                     .forEach(connection -> assertThat(Jdbc.attempt("roll back", connection::rollback))
                             .isTrue());
         }
-    }
-
-    private static String statement(Choices choices, RandomQueries generator, String table) {
-        List<Term> own = RandomExpressions.columnsOf(table);
-        List<Term> changed = Stream.generate(() -> choices.of(own.subList(1, own.size())))
-                .limit(1 + choices.below(3))
-                .distinct()
-                .toList();
-        Function<Term, String> name = column -> column.sql().substring(table.length() + 1);
-        BiFunction<Domain, List<Term>, String> value = (type, scope) -> choices.oneIn(3)
-                ? generator.expressions.value(type, true)
-                : generator.expressions.term(type, scope, 2).sql();
-        String columns = changed.stream().map(name).collect(joining(", ", "(id, ", ")"));
-        return switch (choices.below(5)) {
-            case 0 -> "DELETE FROM " + table + generator.where(own, List.of(), 2);
-            case 1, 2 ->
-                "UPDATE " + table
-                        + changed.stream()
-                                .map(column -> name.apply(column) + " = " + value.apply(column.type(), own))
-                                .collect(joining(", ", " SET ", ""))
-                        + generator.where(own, List.of(), 2);
-            case 3 ->
-                "INSERT INTO " + table + " " + columns + " VALUES "
-                        + IntStream.rangeClosed(1000, 1000 + choices.below(3))
-                                .mapToObj(id -> changed.stream()
-                                        .map(column -> generator.expressions.value(column.type(), true))
-                                        .collect(joining(", ", "(" + id + ", ", ")")))
-                                .collect(joining(", "));
-            default -> {
-                RandomQueries.Tables from = generator.table(0);
-                yield "INSERT INTO %s %s SELECT %s + 1000, %s FROM %s%s"
-                        .formatted(
-                                table,
-                                columns,
-                                from.columns().get(0).sql(),
-                                changed.stream()
-                                        .map(column -> generator
-                                                .expressions
-                                                .term(column.type(), from.columns(), 2)
-                                                .sql())
-                                        .collect(joining(", ")),
-                                from.sql(),
-                                generator.where(from.columns(), List.of(), 2));
-            }
-        };
     }
 }

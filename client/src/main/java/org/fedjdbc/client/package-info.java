@@ -1,0 +1,2 @@
+/** The thin JDBC driver that reaches a gateway. */
+package org.fedjdbc.client;
