@@ -164,8 +164,7 @@ class JSqlParserTest {
     private static String withinReach(String sql) {
         return sql.replace("CONVERT(", "CONVERT(0 + ") // It takes a call there for a type.
                 .replace("COLLATE BINARY", "COLLATE binary_cs")
-.replaceAll("\\) IS (NOT )?(TRUE|FALSE)", ") AND $2") // It has no IS after EXISTS.
-
+                .replaceAll("\\) IS (NOT )?(TRUE|FALSE)", ") AND $2") // It has no IS after EXISTS.
                 .replaceFirst("SET \\w+ = 1, \\(", "SET (");
     }
 

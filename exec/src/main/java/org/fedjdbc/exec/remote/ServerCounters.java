@@ -11,6 +11,7 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.concurrent.Background;
+import org.fedjdbc.exec.jmx.ServerCountersMXBean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,4 +1,4 @@
-package org.fedjdbc.exec.remote;
+package org.fedjdbc.exec.jmx;
 
 /** What has been done on one server by all the JVM's connections with one catalog. */
 public interface ServerCountersMXBean {
