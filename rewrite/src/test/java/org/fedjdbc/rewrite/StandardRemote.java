@@ -3,7 +3,9 @@ package org.fedjdbc.rewrite;
 import java.util.List;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.dialect.StandardSql;
+import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Collation;
@@ -22,22 +24,24 @@ public record StandardRemote() implements RemoteDialect {
     }
 
     @Override
-    public Sql column(Sql reference, RemoteTable.RemoteColumn actual, SqlType declared) {
-        return reference;
+    public Spelling column(RemoteTable.RemoteColumn actual, SqlType declared) {
+        return Spelling.AS_IS;
     }
 
     @Override
-    public Sql collate(Sql text, Collation collation, Collation.Use use, RemoteTable.RemoteColumn plain) {
-        return text;
+    public Spelling collate(Collation collation, Collation.Use use, RemoteTable.RemoteColumn plain) {
+        return Spelling.AS_IS;
     }
 
     @Override
-    public Sql call(Scalar.Call call, List<Sql> operands) {
-        return switch (call.op()) {
-            case ADD, SUBTRACT, MULTIPLY -> StandardSql.infix(call, operands);
-            case WIDEN -> operands.get(0);
-            default -> StandardSql.call(call, operands);
-        };
+    public Spelling call(Scalar.Call call) {
+        return StandardSql.TESTS
+                .with(StandardSql.ARITHMETIC, StandardSql::arithmetic)
+                .with(Op.WIDEN, Spelling.AS_IS)
+                .with(Op.LIKE, StandardSql::like)
+                .with(Op.CASE, StandardSql.CASE)
+                .with(List.of(Op.COALESCE, Op.UPPER, Op.LOWER), StandardSql::function)
+                .spelling(call);
     }
 
     @Override

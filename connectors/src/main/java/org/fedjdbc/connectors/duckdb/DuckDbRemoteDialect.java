@@ -1,6 +1,7 @@
 package org.fedjdbc.connectors.duckdb;
 
 import org.fedjdbc.connectors.generic.GenericRemoteDialect;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.SqlType;
 
@@ -20,7 +21,7 @@ final class DuckDbRemoteDialect extends GenericRemoteDialect {
 
     /** It locks no rows, but fails a write that follows a stale read. */
     @Override
-    protected String forUpdate() {
-        return "";
+    protected Spelling forUpdate() {
+        return Spelling.of("");
     }
 }

@@ -5,17 +5,19 @@ import java.util.List;
 import java.util.Set;
 import org.fedjdbc.rewrite.dialect.Digits;
 import org.fedjdbc.rewrite.dialect.FixedPointRemote;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Operations;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.dialect.StandardSql;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.physical.FileScan;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.Refusal;
-import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
-import org.jspecify.annotations.Nullable;
 
 /** Files as a remote: the SQL of the embedded DuckDB that their rows flow through. */
 public final class FilesRemoteDialect extends FixedPointRemote {
@@ -32,6 +34,33 @@ public final class FilesRemoteDialect extends FixedPointRemote {
             Ability.MIXED_TYPES,
             Ability.ANY_SUBQUERY);
 
+    private static final Operations OPERATIONS = common("fed_finite({0}, {1}, {2})", "regexp_matches")
+            .with(Op.IS_TRUE, "({0} IS TRUE)")
+            .with(
+                    Op.WIDEN,
+                    call -> call.kind() == Kind.DECIMAL || call.kind().isText()
+                            ? Spelling.AS_IS
+                            : castTo(
+                                    call.kind() == Kind.INTEGER
+                                            ? "BIGINT"
+                                            : call.type().standardName()))
+            .with(Op.QUOTIENT, call -> whole(call, Spelling.of("({0} // {1})")))
+            .with(List.of(Op.LEFT, Op.RIGHT, Op.REPLACE), StandardSql::function)
+            .with(Op.LENGTH, "CHAR_LENGTH({0})")
+            .with(
+                    Op.YEAR,
+                    call -> call.kind() == Kind.INTEGER ? StandardSql.extract(call) : Spelling.of("fed_year({0})"))
+            .with(
+                    StandardSql.DATE_STARTS,
+                    call -> StandardSql.dateTrunc(call).then(castTo(call.type().standardName())))
+            .with(
+                    Op.ADD_DAYS,
+                    call -> Spelling.of(
+                            call.kind() == Kind.DATE
+                                    ? "({0} + CAST({1} AS INTEGER))"
+                                    : "({0} + to_days(CAST({1} AS INTEGER)))"))
+            .with(Op.DAYS_BETWEEN, StandardSql::infix);
+
     /** Whether DuckDB computes with the values of a column. If not, it only passes their text on. */
     public static boolean computesWith(SqlType declared) {
         return declared.is(Kind.DECIMAL)
@@ -45,8 +74,13 @@ public final class FilesRemoteDialect extends FixedPointRemote {
     }
 
     @Override
-    public boolean holdsFiles() {
-        return true;
+    public boolean runsDml() {
+        return false;
+    }
+
+    @Override
+    public Sql table(Relation.Foreign table, String name, String alias) {
+        return Sql.slot(new FileScan(table.table(), name, alias, List.of(), false));
     }
 
     @Override
@@ -55,13 +89,13 @@ public final class FilesRemoteDialect extends FixedPointRemote {
     }
 
     @Override
-    public Sql column(Sql reference, RemoteColumn actual, SqlType declared) {
-        NotPushable.unless(
-                computesWith(declared),
-                declared.is(Kind.DECIMAL)
-                        ? "column %s may have more than 38 digits; declare its digits".formatted(actual.name())
-                        : "values of type %s are compared only at home".formatted(declared));
-        return reference;
+    public Spelling column(RemoteColumn actual, SqlType declared) {
+        if (computesWith(declared)) {
+            return Spelling.AS_IS;
+        }
+        return declared.is(Kind.DECIMAL)
+                ? Spelling.none("column %s may have more than 38 digits; declare its digits".formatted(actual.name()))
+                : StandardSql.mismatch(actual, declared);
     }
 
     /** The driver would pass dates through the JVM's zone and calendar. */
@@ -73,7 +107,7 @@ public final class FilesRemoteDialect extends FixedPointRemote {
     @Override
     public Sql value(Sql marker, SqlType type) {
         return switch (type.kind()) {
-            case DECIMAL -> Digits.of(marker.slots().get(0)).cast(marker);
+            case DECIMAL -> Digits.of(marker.slots().get(0)).cast().apply(marker);
             case NULL -> Sql.text("NULL");
             case BOOLEAN, REAL, DOUBLE, DATE, TIMESTAMP, INSTANT -> cast(marker, type.standardName());
             case INTEGER -> cast(marker, "BIGINT");
@@ -82,43 +116,8 @@ public final class FilesRemoteDialect extends FixedPointRemote {
     }
 
     @Override
-    public Sql collate(Sql text, Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
-        return byCodePoints(text, collation, use);
-    }
-
-    @Override
-    public Sql call(Scalar.Call call, List<Sql> given) {
-        List<Sql> operands = aligned(call, given);
-        SqlType type = call.type();
-        return switch (call.op()) {
-            case LIKE ->
-                operands.size() == 2
-                        ? Sql.format("({0} LIKE {1} ESCAPE '\\')", operands)
-                        : StandardSql.call(call, operands);
-            case ROUGHLY_IN, ROUGHLY_LIKE -> roughly(call, operands, "regexp_matches");
-            case WIDEN ->
-                type.is(Kind.INTEGER)
-                        ? cast(operands.get(0), "BIGINT")
-                        : type.is(Kind.DECIMAL) || type.kind().isText()
-                                ? operands.get(0)
-                                : cast(operands.get(0), type.standardName());
-            case QUOTIENT -> Sql.format("({0} // {1})", whole(call, operands));
-            case DAYS_BETWEEN -> StandardSql.infix(call, operands);
-            case ADD_DAYS ->
-                Sql.format(
-                        type.is(Kind.DATE) ? "({0} + CAST({1} AS INTEGER))" : "({0} + to_days(CAST({1} AS INTEGER)))",
-                        operands);
-            case YEAR ->
-                type.is(Kind.INTEGER) ? StandardSql.call(call, operands) : Sql.format("fed_year({0})", operands);
-            case START_OF_YEAR, START_OF_MONTH, START_OF_DAY, START_OF_HOUR ->
-                cast(truncated(call, operands), type.standardName());
-            default -> common(call, operands);
-        };
-    }
-
-    @Override
-    protected Sql finite(Sql result, List<Sql> operands) {
-        return Sql.format("fed_finite({0}, {1})", result, Sql.join(", ", operands));
+    public Spelling call(Scalar.Call call) {
+        return aligned(call, OPERATIONS.spelling(call));
     }
 
     /** The definitions of the functions that this dialect calls and DuckDB lacks. */
@@ -132,13 +131,7 @@ public final class FilesRemoteDialect extends FixedPointRemote {
     }
 
     @Override
-    public Sql paging(@Nullable Sql limit, @Nullable Sql offset) {
-        return (limit == null ? Sql.EMPTY : Sql.format(" LIMIT {0}", limit))
-                .then(offset == null ? Sql.EMPTY : Sql.format(" OFFSET {0}", offset));
-    }
-
-    @Override
-    public String lock(boolean exclusive, Query.Wait patience) {
+    public Spelling lock(boolean exclusive, Query.Wait patience) {
         throw Refusal.unsupported(
                 "Rows in files cannot be locked. Leave out the locking clause, or name only other tables in it.");
     }

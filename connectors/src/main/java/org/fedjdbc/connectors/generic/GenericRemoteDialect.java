@@ -2,11 +2,10 @@ package org.fedjdbc.connectors.generic;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Fidelity;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.dialect.StandardSql;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -38,8 +37,8 @@ public class GenericRemoteDialect implements RemoteDialect {
     }
 
     @Override
-    public Sql asCondition(Sql value) {
-        throw new NotPushable("it is not known whether this server has truth values");
+    public Spelling asCondition() {
+        return Spelling.none("it is not known whether this server has truth values");
     }
 
     @Override
@@ -49,56 +48,50 @@ public class GenericRemoteDialect implements RemoteDialect {
     }
 
     @Override
-    public Sql column(Sql reference, RemoteColumn actual, SqlType declared) {
+    public Spelling column(RemoteColumn actual, SqlType declared) {
         Kind kind = actual.type().kind();
-        NotPushable.unless(
-                kind == Kind.INTEGER
+        return kind == Kind.INTEGER
                         || (strictTypes() && (kind == Kind.DECIMAL || kind == Kind.DATE))
-                        || kind == Kind.TEXT,
-                "it is not known how this server compares values of type " + actual.type());
-        if (!StandardSql.isSameValue(actual.type(), declared)) {
-            throw StandardSql.mismatch(actual, declared);
-        }
-        return reference;
+                        || kind == Kind.TEXT
+                ? StandardSql.unconverted(actual, declared)
+                : Spelling.none("it is not known how this server compares values of type " + actual.type());
     }
 
     @Override
-    public Sql collate(Sql text, Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
-        throw new NotPushable("it is not known how this server compares text");
+    public Spelling collate(Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
+        return Spelling.none("it is not known how this server compares text");
     }
 
     @Override
-    public Optional<Predicate<Object>> indexable(RemoteColumn column, SqlType declared, Op op) {
+    public Fidelity fidelity(RemoteColumn column, SqlType declared, Op op) {
         Collation wanted = declared.collation();
-        boolean safe = op != Op.LIKE
+        boolean safe = (op == Op.EQUAL || op == Op.IN)
                 && column.type().is(Kind.TEXT)
                 && declared.is(Kind.TEXT)
                 && wanted != null
                 && wanted.exactEquality();
-        return safe ? comparableTexts(column) : Optional.empty();
+        return safe ? comparableTexts(column) : Fidelity.NONE;
     }
 
     /** The texts that a column can be compared with. Some servers cannot take other characters, and some take an empty string as NULL. */
-    protected Optional<Predicate<Object>> comparableTexts(RemoteColumn column) {
-        return Optional.of(value -> Values.isPrintableAscii(value) && !value.equals(""));
+    protected Fidelity comparableTexts(RemoteColumn column) {
+        return Fidelity.supersetFor(value -> Values.isPrintableAscii(value) && !value.equals(""));
     }
 
     @Override
-    public Sql call(Scalar.Call call, List<Sql> operands) {
+    public Spelling call(Scalar.Call call) {
         boolean logic = call.op() == Op.AND || call.op() == Op.OR || call.op() == Op.NOT;
-        NotPushable.unless(
-                logic
+        return logic
                         || call.parts().stream()
                                 .allMatch(part ->
-                                        part.kind() != Kind.BOOLEAN && (strictTypes() || part.kind() != Kind.DECIMAL)),
-                "it is not known how this server compares such values");
-        return StandardSql.test(call, operands);
+                                        part.kind() != Kind.BOOLEAN && (strictTypes() || part.kind() != Kind.DECIMAL))
+                ? StandardSql.TESTS.spelling(call)
+                : Spelling.none("it is not known how this server compares such values");
     }
 
     @Override
     public Sql in(Sql subject, List<Slot> values, SqlType type) {
-        NotPushable.unless(
-                strictTypes() || !type.is(Kind.DECIMAL), "it is not known how this server compares such values");
+
         List<Sql> lists = new ArrayList<>();
         for (int from = 0; from < values.size(); from += MAX_LIST) {
             lists.add(RemoteDialect.super.in(
@@ -108,18 +101,13 @@ public class GenericRemoteDialect implements RemoteDialect {
     }
 
     @Override
-    public Sql paging(@Nullable Sql limit, @Nullable Sql offset) {
-        throw new NotPushable("it is not known how this server limits rows");
+    public Spelling lock(boolean exclusive, Query.Wait patience) {
+        return patience == Query.Wait.BLOCK
+                ? forUpdate()
+                : Spelling.none("it is not known whether this server has NOWAIT and SKIP LOCKED");
     }
 
-    @Override
-    public String lock(boolean exclusive, Query.Wait patience) {
-        NotPushable.unless(
-                patience == Query.Wait.BLOCK, "it is not known whether this server has NOWAIT and SKIP LOCKED");
-        return forUpdate();
-    }
-
-    protected String forUpdate() {
-        return " FOR UPDATE";
+    protected Spelling forUpdate() {
+        return Spelling.of(" FOR UPDATE");
     }
 }

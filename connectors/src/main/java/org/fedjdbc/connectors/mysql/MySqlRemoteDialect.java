@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Fidelity;
+import org.fedjdbc.rewrite.dialect.Operations;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.dialect.StandardSql;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -40,6 +42,44 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
 
     /** The session's {@code max_sort_length}, in bytes. Beyond it the server takes strings as equal. */
     public static final int SORT_LENGTH = 8192;
+
+    private static final String FOLDED = "CONVERT({0} USING utf8mb4) COLLATE utf8mb4_general_ci";
+    private static final String UNUSUAL = "CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin REGEXP '[^ -~]'";
+
+    /** The session may be at any fixed offset. A zero date cannot be converted, and stays. */
+    private static final String IN_UTC = "COALESCE(CONVERT_TZ({0}, @@time_zone, '+00:00'), {0})";
+
+    private static final Operations OPERATIONS = StandardSql.TESTS
+            .with(Op.IS_TRUE, "({0} IS TRUE)")
+            .with(Op.EQUAL, MySqlRemoteDialect::equal)
+            .with(Op.NOT_DISTINCT, "({0} <=> {1})")
+            .with(Op.LIKE, StandardSql::like)
+            .with(
+                    Op.ROUGHLY_IN,
+                    Spelling.listed("(" + FOLDED + " IN ({1}) OR " + UNUSUAL + ")")
+                            .after(i -> i == 0 ? "{0}" : "RTRIM({0})"))
+            .with(Op.ROUGHLY_LIKE, "(" + FOLDED + " LIKE {1} OR " + UNUSUAL + ")")
+            .with(Op.CASE, StandardSql.CASE)
+            .with(List.of(Op.COALESCE, Op.NULLIF, Op.CEILING, Op.FLOOR, Op.ROUND), StandardSql::function)
+            .with(Op.WIDEN, Spelling.AS_IS)
+            .with(StandardSql.ARITHMETIC, call -> checked(call.type(), signed(call, StandardSql.arithmetic(call))))
+            .with(Op.QUOTIENT, call -> signed(call, Spelling.of("({0} DIV {1})")))
+            .with(Op.REMAINDER, call -> signed(call, Spelling.of("MOD({0}, {1})")))
+            .with(
+                    List.of(Op.CONCAT, Op.LEFT, Op.RIGHT, Op.TRIM, Op.LTRIM, Op.RTRIM, Op.REPLACE, Op.UPPER, Op.LOWER),
+                    StandardSql::function)
+            .with(Op.LENGTH, "CHAR_LENGTH({0})")
+            .with(Op.SUBSTRING, Spelling.function("SUBSTR"))
+            .with(Op.POSITION, "POSITION(({1}) IN ({0}))")
+            .with(Op.DIGITS, "CAST({0} AS SIGNED)")
+            .with(StandardSql.DATE_FIELDS, StandardSql::extract)
+            .with(Op.TO_DATE, "CAST({0} AS date)")
+            .with(Op.START_OF_YEAR, truncated("%Y-01-01"))
+            .with(Op.START_OF_MONTH, truncated("%Y-%m-01"))
+            .with(Op.START_OF_DAY, truncated("%Y-%m-%d"))
+            .with(Op.START_OF_HOUR, truncated("%Y-%m-%d %H:00:00"))
+            .with(Op.ADD_DAYS_OR_NULL, "({0} + INTERVAL {1} DAY)")
+            .with(Op.DAYS_BETWEEN, "DATEDIFF({0}, {1})");
 
     public static String quote(String name) {
         return '`' + name.replace("`", "``") + '`';
@@ -81,41 +121,30 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
     }
 
     @Override
-    public Sql column(Sql reference, RemoteColumn actual, SqlType declared) {
+    public Spelling column(RemoteColumn actual, SqlType declared) {
         SqlType type = actual.type();
         if (declared.kind().isText() && (type.kind().isText() || type.is(Kind.ENUM) || type.is(Kind.UUID))) {
-            Sql text = declared.is(Kind.CHAR) && !type.is(Kind.CHAR) ? Sql.format("RTRIM({0})", reference) : reference;
+            Spelling text = Spelling.of(declared.is(Kind.CHAR) && !type.is(Kind.CHAR) ? "RTRIM({0})" : "{0}");
             Collation wanted = requireNonNull(declared.collation());
             boolean same = type.kind().isText() && wanted.equals(type.collation());
             // One collation for all text keeps the server from refusing a mix of them.
-            return same ? text : has(wanted) ? convert(text, wanted) : convert(text, binary());
+            return same ? text : text.then(has(wanted) ? converted(wanted) : binary());
         }
         if (declared.is(Kind.UUID) && (type.is(Kind.UUID) || type.kind().isText())) {
-            return convert(Sql.format("LOWER({0})", reference), binary());
+            return Spelling.of("LOWER({0})").then(binary());
         }
         if (declared.is(Kind.BOOLEAN) && (isBit(actual) || type.is(Kind.INTEGER))) {
             // As it is, 25 would pass as a condition and yet not equal TRUE.
-            return Sql.format("({0} <> 0)", reference);
+            return Spelling.of("({0} <> 0)");
         }
         if (isBit(actual) && declared.kind().isExactNumber()) {
-            return Sql.format("({0} + 0)", reference);
+            return Spelling.of("({0} + 0)");
         }
-        if (isUtcClock(actual, declared)) {
-            return inUtc(reference);
-        }
-        if (!StandardSql.isSameValue(type, declared)) {
-            throw StandardSql.mismatch(actual, declared);
-        }
-        return reference;
+        return isUtcClock(actual, declared) ? Spelling.of(IN_UTC) : StandardSql.unconverted(actual, declared);
     }
 
     private static boolean isUtcClock(RemoteColumn column, SqlType declared) {
         return declared.is(Kind.TIMESTAMP) && column.type().is(Kind.INSTANT);
-    }
-
-    /** The session may be at any fixed offset. A zero date cannot be converted, and stays. */
-    private static Sql inUtc(Sql instant) {
-        return Sql.format("COALESCE(CONVERT_TZ({0}, @@time_zone, '+00:00'), {0})", instant);
     }
 
     private static boolean isBit(RemoteColumn column) {
@@ -134,7 +163,7 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
         }
         return declared.is(Kind.INSTANT)
                 ? transport(reference, actual.type())
-                : exactly(actual.type().is(Kind.INSTANT) ? inUtc(reference) : reference, actual.type());
+                : exactly(actual.type().is(Kind.INSTANT) ? Sql.format(IN_UTC, reference) : reference, actual.type());
     }
 
     /**
@@ -192,78 +221,72 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
     }
 
     @Override
-    public Sql collate(Sql text, Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
-        NotPushable.unless(
-                has(collation) || collation.isBinaryFor(use),
-                "the server has no equivalent of collation %s; declare the column with COLLATE \"C\""
-                        .formatted(collation.name()));
-        return plain != null ? text : convert(text, has(collation) ? collation : binary());
+    public Spelling collate(Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
+        if (!has(collation) && !collation.isBinaryFor(use)) {
+            return Spelling.none("the server has no equivalent of collation %s; declare the column with COLLATE \"C\""
+                    .formatted(collation.name()));
+        }
+        return plain != null ? Spelling.AS_IS : has(collation) ? converted(collation) : binary();
     }
 
     private boolean has(Collation collation) {
         return collation.id().startsWith("mysql ") && collations.contains(collation.name());
     }
 
-    private Collation binary() {
+    private Spelling binary() {
         String name = mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
-        NotPushable.unless(collations.contains(name), "the server is too old to compare text exactly");
-        return MySqlCollations.named(name);
+        return converted(MySqlCollations.named(name))
+                .onlyIf(collations.contains(name), "the server is too old to compare text exactly");
     }
 
-    private static Sql convert(Sql text, Collation collation) {
-        return Sql.format(
-                "CONVERT({0} USING " + MySqlCollations.characterSet(collation) + ") COLLATE " + collation.name(), text);
+    private static Spelling converted(Collation collation) {
+        return Spelling.of(
+                "CONVERT({0} USING " + MySqlCollations.characterSet(collation) + ") COLLATE " + collation.name());
     }
 
     @Override
-    public Optional<Predicate<Object>> indexable(RemoteColumn column, SqlType declared, Op op) {
+    public Fidelity fidelity(RemoteColumn column, SqlType declared, Op op) {
+        if (isUtcClock(column, declared) && op.isComparison()) {
+            Predicate<Object> portable = value -> Values.convert(value, Kind.TIMESTAMP)
+                    .filter(time -> Values.isPortable(((LocalDateTime) time).toInstant(ZoneOffset.UTC)))
+                    .isPresent();
+            return new Fidelity(portable, op.isOrdering() ? portable : null, true);
+        }
+        if (op == Op.EQUAL && declared.is(Kind.BOOLEAN) && column.type().is(Kind.INTEGER)) {
+            return Fidelity.exactFor(Boolean.FALSE::equals);
+        }
+        return op.isMatch() ? textFidelity(column, declared, op) : Fidelity.NONE;
+    }
+
+    private static Fidelity textFidelity(RemoteColumn column, SqlType declared, Op op) {
         Collation own = column.type().collation();
         Collation wanted = declared.collation();
         if (declared.is(Kind.UUID)) {
             return column.type().is(Kind.UUID) || (own != null && own.name().endsWith("_ci"))
-                    ? Optional.of(value -> true)
-                    : Optional.empty();
+                    ? Fidelity.supersetFor(value -> true)
+                    : Fidelity.NONE;
         }
         if (own == null
                 || wanted == null
                 || !column.type().kind().isText()
                 || !wanted.exactEquality()
                 || own.equals(wanted)) {
-            return Optional.empty();
+            return Fidelity.NONE;
         }
         boolean padsAsDeclared = !declared.is(Kind.CHAR) || column.type().is(Kind.CHAR);
         // Under other collations, the index range for a prefix can leave out rows that match.
         boolean safeRanges = op != Op.LIKE || own.name().matches("\\w+_(general_ci|swedish_ci|0900_ai_ci)");
         if (!padsAsDeclared || !safeRanges) {
-            return Optional.empty();
+            return Fidelity.NONE;
         }
         // A character that the column cannot hold makes its own comparison fail.
-        return Optional.of(
+        return Fidelity.supersetFor(
                 switch (MySqlCollations.characterSet(own)) {
                     case "utf8mb4" -> value -> true;
                     case "utf8mb3", "utf8" ->
                         value -> value.toString().codePoints().allMatch(Character::isBmpCodePoint);
                     default -> Values::isPrintableAscii;
                 });
-    }
-
-    @Override
-    public Optional<Predicate<Object>> exactlyIndexable(RemoteColumn column, SqlType declared, Op op) {
-        if (isUtcClock(column, declared)) {
-            return narrowing(column, declared, op);
-        }
-        return op == Op.EQUAL && declared.is(Kind.BOOLEAN) && column.type().is(Kind.INTEGER)
-                ? Optional.of(Boolean.FALSE::equals)
-                : Optional.empty();
-    }
-
-    @Override
-    public Optional<Predicate<Object>> narrowing(RemoteColumn column, SqlType declared, Op op) {
-        return isUtcClock(column, declared) && op.isComparison()
-                ? Optional.of(value -> Values.convert(value, Kind.TIMESTAMP)
-                        .filter(time -> Values.isPortable(((LocalDateTime) time).toInstant(ZoneOffset.UTC)))
-                        .isPresent())
-                : Optional.empty();
     }
 
     @Override
@@ -275,95 +298,57 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
     }
 
     @Override
-    public Sql call(Scalar.Call call, List<Sql> operands) {
-        return switch (call.op()) {
-            case NOT_DISTINCT -> Sql.format("({0} <=> {1})", operands);
-            // The bare test can use an index.
-            case EQUAL ->
-                call.part(0).kind() == Kind.BOOLEAN
-                                && call.part(1) instanceof Scalar.Constant flag
-                                && Boolean.TRUE.equals(flag.value())
-                        ? operands.get(0)
-                        : StandardSql.call(call, operands);
-            case ROUGHLY_IN ->
-                Sql.format(
-                        "({0} IN ({1}) OR {2})",
-                        folded(operands.get(0)),
-                        Sql.join(
-                                ", ",
-                                operands.subList(1, operands.size()).stream()
-                                        .map(value -> Sql.format("RTRIM({0})", value))
-                                        .toList()),
-                        unusual(operands.get(0)));
-            case ROUGHLY_LIKE ->
-                Sql.format("({0} LIKE {1} OR {2})", folded(operands.get(0)), operands.get(1), unusual(operands.get(0)));
-            case WIDEN -> operands.get(0);
-            case ADD, SUBTRACT, MULTIPLY -> checked(call.type(), StandardSql.infix(call, signed(call, operands)));
-            case ABS -> checked(call.type(), StandardSql.call(call, signed(call, operands)));
-            case DIGITS -> convert(Sql.format("CAST({0} AS SIGNED)", operands), binary());
-            case ADD_DAYS_OR_NULL -> Sql.format("({0} + INTERVAL {1} DAY)", operands);
-            case QUOTIENT -> Sql.format("({0} DIV {1})", signed(call, operands));
-            case REMAINDER -> Sql.format("MOD({0}, {1})", signed(call, operands));
-            case CONCAT -> StandardSql.function("CONCAT", operands);
-            case START_OF_YEAR -> truncated(operands, "%Y-01-01");
-            case START_OF_MONTH -> truncated(operands, "%Y-%m-01");
-            case START_OF_DAY -> truncated(operands, "%Y-%m-%d");
-            case START_OF_HOUR -> truncated(operands, "%Y-%m-%d %H:00:00");
-            case DAYS_BETWEEN -> StandardSql.function("DATEDIFF", operands);
-            default -> StandardSql.call(call, operands);
-        };
+    public Spelling call(Scalar.Call call) {
+        Spelling spelling = OPERATIONS.spelling(call);
+        // The name of the binary collation depends on the server.
+        return call.op() == Op.DIGITS ? spelling.then(binary()) : spelling;
     }
 
-    private static Sql folded(Sql text) {
-        return Sql.format("CONVERT({0} USING utf8mb4) COLLATE utf8mb4_general_ci", text);
-    }
-
-    private static Sql unusual(Sql text) {
-        return Sql.format("CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin REGEXP '[^ -~]'", text);
+    /** The bare test of a flag can use an index. */
+    private static Spelling equal(Scalar.Call call) {
+        return call.part(0).kind() == Kind.BOOLEAN
+                        && call.part(1) instanceof Scalar.Constant flag
+                        && Boolean.TRUE.equals(flag.value())
+                ? Spelling.AS_IS
+                : StandardSql.infix(call);
     }
 
     /** The server's column may be unsigned, or an integer that is declared as a decimal. */
-    private static List<Sql> signed(Scalar.Call call, List<Sql> operands) {
+    private static Spelling signed(Scalar.Call call, Spelling operation) {
         if (call.kind() == Kind.DOUBLE) {
-            return operands;
+            return operation;
         }
-        List<Sql> signed = new ArrayList<>();
-        for (int i = 0; i < operands.size(); i++) {
-            SqlType type = call.part(i).type();
-            if (call.part(i).isValue() && (call.kind() == Kind.INTEGER || i > 0)) {
-                signed.add(operands.get(i));
-            } else if (call.kind() == Kind.INTEGER) {
-                signed.add(Sql.format("CAST({0} AS SIGNED)", operands.get(i)));
-            } else {
-                NotPushable.unless(
-                        type.scale() != SqlType.ANY && type.scale() <= 30,
-                        "arithmetic on a decimal of unknown scale; declare its digits");
-                signed.add(
-                        i > 0 && type.scale() > 0
-                                ? operands.get(i)
-                                : Sql.format("CAST({0} AS DECIMAL(65," + type.scale() + "))", operands.get(i)));
+        if (call.kind() == Kind.INTEGER) {
+            return operation.after(i -> call.part(i).isValue() ? "{0}" : "CAST({0} AS SIGNED)");
+        }
+        List<String> templates = new ArrayList<>();
+        for (int i = 0; i < call.parts().size(); i++) {
+            int scale = call.part(i).type().scale();
+            boolean laterValue = i > 0 && call.part(i).isValue();
+            if (!laterValue && (scale == SqlType.ANY || scale > 30)) {
+                return Spelling.none("arithmetic on a decimal of unknown scale; declare its digits");
             }
+            templates.add(laterValue || (i > 0 && scale > 0) ? "{0}" : StandardSql.cast("DECIMAL(65," + scale + ")"));
         }
-        return signed;
+        return operation.after(templates::get);
     }
 
     /** The server computes in 64 bits. Shifted to the top of them, a narrower result overflows just when the home's would. */
-    private static Sql checked(SqlType type, Sql result) {
+    private static Spelling checked(SqlType type, Spelling result) {
         if (type.is(Kind.DOUBLE)) {
             return result;
         }
         if (type.is(Kind.DECIMAL)) {
-            NotPushable.unless(
+            return result.onlyIf(
                     type.size() != SqlType.ANY && type.size() <= 65 && type.scale() <= 30,
                     "the result may have more digits than the server keeps");
-            return result;
         }
         long shift = 1L << (64 - type.size());
-        return shift == 1 ? result : Sql.format("({0} * " + shift + " DIV " + shift + ")", result);
+        return shift == 1 ? result : result.then("({0} * " + shift + " DIV " + shift + ")");
     }
 
-    private static Sql truncated(List<Sql> operands, String format) {
-        return Sql.format("CAST(DATE_FORMAT({0}, '" + format + "') AS DATETIME)", operands);
+    private static String truncated(String format) {
+        return "CAST(DATE_FORMAT({0}, '" + format + "') AS DATETIME)";
     }
 
     @Override
@@ -379,12 +364,16 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
 
     @Override
     public String sourceLock() {
-        return locksSources ? lock(false, Query.Wait.BLOCK) : "";
+        return locksSources ? lockClause(false, Query.Wait.BLOCK) : "";
     }
 
     @Override
-    public String lock(boolean exclusive, Query.Wait patience) {
-        String standard = RemoteDialect.super.lock(exclusive, patience);
+    public Spelling lock(boolean exclusive, Query.Wait patience) {
+        return Spelling.of(lockClause(exclusive, patience));
+    }
+
+    private String lockClause(boolean exclusive, Query.Wait patience) {
+        String standard = StandardSql.lock(exclusive, patience);
         return mariadb || version < 80000 ? standard.replace("FOR SHARE", "LOCK IN SHARE MODE") : standard;
     }
 
@@ -407,7 +396,8 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
     }
 
     @Override
-    public List<String> truncateForGood(List<String> tables, boolean hasIdentity) {
-        return tables.stream().map(table -> "TRUNCATE TABLE " + table).toList();
+    public Optional<List<String>> truncateForGood(List<String> tables, boolean hasIdentity) {
+        return Optional.of(
+                tables.stream().map(table -> "TRUNCATE TABLE " + table).toList());
     }
 }

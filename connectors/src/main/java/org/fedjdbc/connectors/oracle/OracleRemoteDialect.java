@@ -1,5 +1,7 @@
 package org.fedjdbc.connectors.oracle;
 
+import static org.fedjdbc.rewrite.dialect.Obstacles.unless;
+
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -10,9 +12,10 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.Bounds;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Fidelity;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.dialect.StandardSql;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -41,7 +44,9 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
     private static final int CARRY_DIGITS = 10;
 
     private static final int MAX_RAW = 2000;
-    private static final int MAX_REPEATED_SQL = 20_000;
+    private static final int MAX_REPEATED_TERMS = 2000;
+    private static final Spelling AS_VALUE = Spelling.of("CASE WHEN {0} THEN 1 WHEN NOT {0} THEN 0 END");
+    private static final String IN_BINARY = "({0} COLLATE BINARY)";
 
     @Override
     public boolean can(Ability ability) {
@@ -72,54 +77,53 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
         return 65_000;
     }
 
-    /** For SQL that is written twice, which would otherwise double with each level of nesting. */
-    static Sql repeatable(Sql sql) {
-        NotPushable.unless(sql.toString().length() <= MAX_REPEATED_SQL, "it is nested too deeply for Oracle");
-        return sql;
+    @Override
+    public Optional<String> obstacleToRepeating(long terms) {
+        return unless(terms <= MAX_REPEATED_TERMS, "it is nested too deeply for Oracle");
     }
 
     @Override
-    public Sql column(Sql reference, RemoteColumn actual, SqlType declared) {
+    public Spelling column(RemoteColumn actual, SqlType declared) {
         SqlType type = actual.type();
-        NotPushable.unless(!OracleTypes.isLarge(type), "Oracle does not compute on a " + type);
+        if (OracleTypes.isLarge(type)) {
+            return Spelling.none("Oracle does not compute on a " + type);
+        }
         if (declared.kind().isText() && type.kind().isText()) {
-            return text(reference, actual, declared);
+            return text(actual, declared);
         }
         if (type.is(Kind.BOOLEAN)
                 && (declared.is(Kind.BOOLEAN) || declared.kind().isExactNumber())) {
-            return asValue(reference);
+            return AS_VALUE;
         }
         if (declared.is(Kind.BOOLEAN) && type.is(Kind.DECIMAL)) {
             // Any number but 0 is true, in every test alike.
-            return Sql.format("ABS(SIGN({0}))", reference);
+            return Spelling.of("ABS(SIGN({0}))");
         }
         boolean stored = switch (declared.kind()) {
             case DATE -> type.is(Kind.TIMESTAMP);
             case UUID -> type.is(Kind.BYTES) && type.size() == 16;
             default -> false;
         };
-        if (!stored && !StandardSql.isSameValue(type, declared)) {
-            throw StandardSql.mismatch(actual, declared);
-        }
-        return reference;
+        return stored ? Spelling.AS_IS : StandardSql.unconverted(actual, declared);
     }
 
-    private Sql text(Sql reference, RemoteColumn actual, SqlType declared) {
+    private Spelling text(RemoteColumn actual, SqlType declared) {
         SqlType type = actual.type();
-        NotPushable.unless(
-                declared.is(Kind.CHAR) || !type.is(Kind.CHAR),
-                "column %s is %s on the server, where blanks would become NULL; declare it char"
-                        .formatted(actual.name(), type));
         boolean national = OracleTypes.isNational(type);
-        NotPushable.unless(unicode || !national, "the server's character set cannot hold all of a " + type);
-        NotPushable.unless(
-                !(national || declared.is(Kind.CHAR))
-                        || (type.size() != SqlType.ANY && type.size() <= OracleText.MAX_LENGTH),
-                "Oracle computes only on text of up to " + OracleText.MAX_LENGTH + " characters");
+        if (type.is(Kind.CHAR) && !declared.is(Kind.CHAR)) {
+            return Spelling.none("column %s is %s on the server, where blanks would become NULL; declare it char"
+                    .formatted(actual.name(), type));
+        } else if (national && !unicode) {
+            return Spelling.none("the server's character set cannot hold all of a " + type);
+        }
         // National text does not mix with other text, and sorts by UTF-16.
-        Sql text = national ? Sql.format("TO_CHAR({0})", reference) : reference;
-        Sql binary = isBinary(type) ? text : Sql.format("({0} COLLATE BINARY)", text);
-        return declared.is(Kind.CHAR) ? OracleText.dotPadded(binary) : binary;
+        return Spelling.of(national ? "TO_CHAR({0})" : "{0}")
+                .then(isBinary(type) ? "{0}" : IN_BINARY)
+                .then(declared.is(Kind.CHAR) ? OracleText.DOT_PADDED : "{0}")
+                .onlyIf(
+                        !(national || declared.is(Kind.CHAR))
+                                || (type.size() != SqlType.ANY && type.size() <= OracleText.MAX_LENGTH),
+                        OracleText.TOO_LONG);
     }
 
     private static boolean isBinary(SqlType type) {
@@ -143,12 +147,12 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
         // An offset needs no zone rules, which the driver's may differ in.
         return type.is(Kind.INSTANT)
                 ? Sql.format("FROM_TZ(SYS_EXTRACT_UTC({0}), '+00:00')", value)
-                : type.is(Kind.CHAR) ? OracleText.padded(value) : value;
+                : type.is(Kind.CHAR) ? Sql.format(OracleText.PADDED, value) : value;
     }
 
     @Override
-    public Sql stored(Sql value, SqlType type) {
-        return type.is(Kind.CHAR) ? OracleText.assigned(value) : value;
+    public Spelling stored(SqlType type) {
+        return type.is(Kind.CHAR) ? Spelling.of(OracleText.ASSIGNED) : Spelling.AS_IS;
     }
 
     @Override
@@ -158,7 +162,7 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
             return cast(marker, type + "(" + type.size() + (OracleTypes.isNational(type) ? ")" : " CHAR)"));
         }
         return switch (type.kind()) {
-            case CHAR -> OracleText.dotPadded(marker);
+            case CHAR -> Sql.format(OracleText.DOT_PADDED, marker);
             case DATE -> cast(marker, "DATE");
             case TIMESTAMP -> cast(marker, OracleTypes.isNamed(type, "DATE") ? "DATE" : "TIMESTAMP");
             case INSTANT ->
@@ -193,44 +197,47 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
     }
 
     @Override
-    public Sql asValue(Sql condition) {
-        return Sql.format("CASE WHEN {0} THEN 1 WHEN NOT {0} THEN 0 END", repeatable(condition));
+    public Spelling asValue() {
+        return AS_VALUE;
     }
 
     @Override
-    public Sql asCondition(Sql value) {
-        return Sql.format("({0} = 1)", value);
+    public Spelling asCondition() {
+        return Spelling.of("({0} = 1)");
     }
 
     @Override
-    public Sql counted(Sql reference, RemoteColumn column) {
-        NotPushable.unless(!OracleTypes.isNamed(column.type(), "LONG", "LONG RAW"), "Oracle does not count a LONG");
-        return column.type().kind().hasEquality() && !OracleTypes.isLarge(column.type())
-                ? reference
-                : Sql.format("CASE WHEN {0} IS NOT NULL THEN 1 END", reference);
+    public Spelling counted(RemoteColumn column) {
+        return Spelling.of(
+                        column.type().kind().hasEquality() && !OracleTypes.isLarge(column.type())
+                                ? "{0}"
+                                : "CASE WHEN {0} IS NOT NULL THEN 1 END")
+                .onlyIf(!OracleTypes.isNamed(column.type(), "LONG", "LONG RAW"), "Oracle does not count a LONG");
     }
 
     @Override
-    public void admit(Scalar scalar, Bounds bounds) {
+    public Optional<String> obstacle(Scalar scalar, Bounds bounds) {
         if (scalar.isValue()) {
             // An empty constant is written as a dot.
             boolean mayBeEmpty =
                     scalar.kind() == Kind.CHAR || (scalar instanceof Scalar.Constant && scalar.kind() == Kind.TEXT);
-            NotPushable.unless(mayBeEmpty || bounds.has(scalar, value -> !isEmpty(value)), EMPTY_IS_NULL);
-            NotPushable.unless(
-                    bounds.has(
-                            scalar,
-                            value -> holds(value)
-                                    && (unicode || !(value instanceof String) || Values.isPrintableAscii(value))),
-                    "Oracle cannot hold the value");
+            return unless(mayBeEmpty || bounds.has(scalar, value -> !isEmpty(value)), EMPTY_IS_NULL)
+                    .or(() -> unless(
+                            bounds.has(
+                                    scalar,
+                                    value -> holds(value)
+                                            && (unicode
+                                                    || !(value instanceof String)
+                                                    || Values.isPrintableAscii(value))),
+                            "Oracle cannot hold the value"));
         } else if (scalar instanceof Scalar.Call call) {
-            admitCall(call, bounds);
+            return unless(OracleText.isShortEnough(call, bounds), OracleText.TOO_LONG)
+                    .or(() -> textObstacle(call, bounds));
         } else if (scalar instanceof Scalar.Aggregate aggregate
                 && aggregate.function().name().endsWith("SUM")) {
-            admitSum(scalar.parts().get(0).type());
-        } else if (scalar instanceof Scalar.Window window) {
-            admitWindow(window);
+            return sumObstacle(scalar.parts().get(0).type());
         }
+        return scalar instanceof Scalar.Window window ? windowObstacle(window) : Optional.empty();
     }
 
     private static boolean isEmpty(Object value) {
@@ -252,17 +259,16 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
                 .orElse(true);
     }
 
-    private void admitCall(Scalar.Call call, Bounds bounds) {
-        OracleText.checkLengths(call, bounds);
-        switch (call.op()) {
+    private Optional<String> textObstacle(Scalar.Call call, Bounds bounds) {
+        return switch (call.op()) {
             case LIKE, ROUGHLY_LIKE ->
-                NotPushable.unless(
+                unless(
                         bounds.has(call.part(1), pattern -> isPattern(pattern, OracleText.escape(call))),
                         "Oracle would read the pattern otherwise");
             case LENGTH, SUBSTRING, LEFT, RIGHT, POSITION ->
-                NotPushable.unless(unicode, "the server's character set is not AL32UTF8");
-            default -> {}
-        }
+                unless(unicode, "the server's character set is not AL32UTF8");
+            default -> Optional.empty();
+        };
     }
 
     /** In the character set UTF8, an emoji is two characters. */
@@ -271,84 +277,74 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
                 && (unicode || !pattern.toString().contains("_"));
     }
 
-    private static void admitSum(SqlType term) {
-        NotPushable.unless(
+    private static Optional<String> sumObstacle(SqlType term) {
+        return unless(
                 !term.is(Kind.DECIMAL) || (term.size() != SqlType.ANY && term.size() + CARRY_DIGITS <= DIGITS),
                 "the sum may have more digits than Oracle keeps; declare the column with at most 28");
     }
 
-    private static void admitWindow(Scalar.Window window) {
-        NotPushable.unless(
-                !window.orderBy().isEmpty()
-                        || (window.frame().isEmpty() && !window.function().matches("row_number|.*rank|lag|lead")),
-                "Oracle needs an ORDER BY in this window");
-        NotPushable.unless(!window.frame().matches(".*(groups|exclude).*"), "Oracle has no such window frame");
-        if (window.function().equals("sum")) {
-            admitSum(window.arguments().get(0).type());
-        }
+    private static Optional<String> windowObstacle(Scalar.Window window) {
+        return unless(
+                        !window.orderBy().isEmpty()
+                                || (window.frame().isEmpty()
+                                        && !window.function().matches("row_number|.*rank|lag|lead")),
+                        "Oracle needs an ORDER BY in this window")
+                .or(() -> unless(!window.frame().matches(".*(groups|exclude).*"), "Oracle has no such window frame"))
+                .or(() -> window.function().equals("sum")
+                        ? sumObstacle(window.arguments().get(0).type())
+                        : Optional.empty());
     }
 
     @Override
-    public void admitResult(Scalar scalar) {
-        NotPushable.unless(scalar.kind() != Kind.TEXT || !OracleText.isDotted(scalar), EMPTY_IS_NULL);
+    public Optional<String> obstacleToResult(Scalar scalar) {
+        return unless(scalar.kind() != Kind.TEXT || !OracleText.isDotted(scalar), EMPTY_IS_NULL);
     }
 
     @Override
-    public Sql collate(Sql text, Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
-        NotPushable.unless(
-                collation.isBinaryFor(use),
-                "the server has no equivalent of collation %s; declare the column with a binary one"
-                        .formatted(collation.name()));
-        NotPushable.unless(unicode || use != Collation.Use.ORDER, "the server's character set is not AL32UTF8");
-        return collations && plain == null ? Sql.format("({0} COLLATE BINARY)", text) : text;
+    public Spelling collate(Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
+        return !collation.isBinaryFor(use)
+                ? StandardSql.lacking(collation)
+                : Spelling.of(collations && plain == null ? IN_BINARY : "{0}")
+                        .onlyIf(unicode || use != Collation.Use.ORDER, "the server's character set is not AL32UTF8");
     }
 
     @Override
-    public Optional<Predicate<Object>> indexable(RemoteColumn column, SqlType declared, Op op) {
-        SqlType type = column.type();
-        boolean sameStrings = type.collation() != null
-                && declared.collation() != null
-                && declared.collation().exactEquality()
-                && (type.is(Kind.CHAR) ? op != Op.LIKE : declared.is(Kind.TEXT));
-        if (!sameStrings) {
-            return Optional.empty();
-        }
-        // Under a column's own collation, a pattern may match fewer rows. And LIKE would need its escape character.
-        return op == Op.LIKE
-                ? Optional.of(value ->
-                        isBinary(type) && holds(value) && !value.toString().contains("\\") && isPattern(value, "\\"))
-                : Optional.of(value ->
-                        holds(value) && (!type.is(Kind.CHAR) || value.toString().length() <= type.size()));
-    }
-
-    @Override
-    public Optional<Predicate<Object>> exactlyIndexable(RemoteColumn column, SqlType declared, Op op) {
+    public Fidelity fidelity(RemoteColumn column, SqlType declared, Op op) {
         SqlType type = column.type();
         if (declared.kind().isCalendar() && OracleTypes.isNamed(type, "DATE")) {
-            return Optional.of(value -> holds(value)
+            return Fidelity.exactFor(value -> holds(value)
                     && Values.convert(value, Kind.TIMESTAMP)
                             .filter(time -> ((LocalDateTime) time).getNano() == 0)
                             .isPresent());
         }
         if (declared.is(Kind.INSTANT) && type.is(Kind.INSTANT)) {
-            return Optional.of(OracleRemoteDialect::holds);
+            return Fidelity.exactFor(OracleRemoteDialect::holds);
         }
-        if (op.isOrdering() || !isBinary(type)) {
-            return Optional.empty();
+        boolean sameStrings = type.collation() != null
+                && declared.collation() != null
+                && declared.collation().exactEquality()
+                && (type.is(Kind.CHAR) ? op != Op.LIKE : declared.is(Kind.TEXT));
+        if (op.isOrdering() || !sameStrings) {
+            return Fidelity.NONE;
         }
+        // Under a column's own collation, a pattern may match fewer rows. And LIKE would need its escape character.
+        Predicate<Object> fits = op == Op.LIKE
+                ? value -> isBinary(type) && holds(value) && !value.toString().contains("\\") && isPattern(value, "\\")
+                : value ->
+                        holds(value) && (!type.is(Kind.CHAR) || value.toString().length() <= type.size());
         Predicate<Object> kept =
                 type.is(Kind.CHAR) ? value -> !value.toString().endsWith(" ") : value -> !value.equals("");
-        return indexable(column, declared, op).map(kept::and);
+        return new Fidelity(isBinary(type) ? kept.and(fits) : null, op.isMatch() ? fits : null, true);
     }
 
     @Override
-    public Sql call(Scalar.Call call, List<Sql> operands) {
-        return OracleCalls.spell(call, operands);
+    public Spelling call(Scalar.Call call) {
+        return OracleCalls.OPERATIONS.spelling(call);
     }
 
     @Override
     public Sql in(Sql subject, List<Slot> values, SqlType type) {
-        return OracleCalls.in(Stream.concat(
+        return OracleCalls.lists(Stream.concat(
                         Stream.of(subject), values.stream().map(slot -> value(Sql.slot(slot), type)))
                 .toList());
     }
@@ -364,8 +360,8 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
     }
 
     @Override
-    public Sql asOf(boolean scn, Sql moment) {
-        return Sql.format(scn ? " AS OF SCN ({0})" : " AS OF TIMESTAMP ({0})", moment);
+    public Spelling asOf(boolean scn) {
+        return Spelling.of(scn ? " AS OF SCN ({0})" : " AS OF TIMESTAMP ({0})");
     }
 
     @Override
@@ -376,9 +372,9 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
 
     /** Oracle has no shared row locks. */
     @Override
-    public String lock(boolean exclusive, Query.Wait patience) {
-        return RemoteDialect.super.lock(true, patience)
-                + (patience == Query.Wait.BLOCK && lockWait > 0 ? " WAIT " + lockWait : "");
+    public Spelling lock(boolean exclusive, Query.Wait patience) {
+        return Spelling.of(StandardSql.lock(true, patience)
+                + (patience == Query.Wait.BLOCK && lockWait > 0 ? " WAIT " + lockWait : ""));
     }
 
     @Override

@@ -4,9 +4,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.Bounds;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -23,15 +22,20 @@ final class OracleText {
     /** In characters, each of which may take four of a VARCHAR2's 4,000 bytes. One is left for the dot. */
     static final int MAX_LENGTH = 999;
 
+    static final String TOO_LONG = "Oracle computes only on text of up to " + MAX_LENGTH + " characters";
+
+    /** A literal is a CHAR. Joined with another, it would compare without its padding, and blanks would become NULL. */
+    static final String DOT_PADDED = "RTRIM(NULLIF(CAST('.' AS VARCHAR2(1)) || {0}, '.'))";
+
+    /** A dotted {@code char}, with a blank after it so that it is never empty. */
+    static final String PADDED = "SUBSTR({0} || ' ', 2)";
+
+    /** The same with a blank only if it is empty, since Oracle does not drop one that overfills a column. */
+    static final String ASSIGNED = "SUBSTR(DECODE({0}, '.', '. ', {0}), 2)";
+
     private static final int MAX_JOINED_PARAMETER = 250;
 
-    private final Scalar.Call call;
-    private final List<Sql> operands;
-
-    OracleText(Scalar.Call call, List<Sql> operands) {
-        this.call = call;
-        this.operands = operands;
-    }
+    private OracleText() {}
 
     static boolean isDotted(Scalar scalar) {
         if (scalar.kind() != Kind.TEXT) {
@@ -58,37 +62,15 @@ final class OracleText {
         return scalar instanceof Scalar.Constant constant && "".equals(constant.value());
     }
 
-    static Sql dot(Sql text) {
-        return Sql.format("NULLIF('.' || {0}, '.')", text);
-    }
-
-    /** A literal is a CHAR. Joined with another, it would compare without its padding, and blanks would become NULL. */
-    static Sql dotPadded(Sql text) {
-        return Sql.format("RTRIM(NULLIF(CAST('.' AS VARCHAR2(1)) || {0}, '.'))", text);
-    }
-
-    /** A dotted {@code char}, with a blank after it so that it is never empty. */
-    static Sql padded(Sql dotted) {
-        return Sql.format("SUBSTR({0} || ' ', 2)", dotted);
-    }
-
-    /** The same with a blank only if it is empty, since Oracle does not drop one that overfills a column. */
-    static Sql assigned(Sql dotted) {
-        return Sql.format("SUBSTR(DECODE({0}, '.', '. ', {0}), 2)", OracleRemoteDialect.repeatable(dotted));
-    }
-
-    /** Refuses a call in which a string might outgrow a VARCHAR2. */
-    static void checkLengths(Scalar.Call call, Bounds bounds) {
-        boolean grows = call.op() == Op.CONCAT || call.op() == Op.REPLACE;
-        if (grows || isDotted(call) || hasDottedOperand(call)) {
-            NotPushable.unless(
-                    (grows
-                                    ? Stream.<Scalar>of(call)
-                                    : call.parts().stream()
-                                            .filter(part -> part.kind().isText() && !part.isValue()))
-                            .allMatch(text -> maxLength(text, bounds) <= MAX_LENGTH),
-                    "Oracle computes only on text of up to " + MAX_LENGTH + " characters");
+    /** Whether no string in a call can outgrow a VARCHAR2. */
+    static boolean isShortEnough(Scalar.Call call, Bounds bounds) {
+        if (call.op() == Op.CONCAT || call.op() == Op.REPLACE) {
+            return maxLength(call, bounds) <= MAX_LENGTH;
         }
+        return !(isDotted(call) || hasDottedOperand(call))
+                || call.parts().stream()
+                        .filter(part -> part.kind().isText() && !part.isValue())
+                        .allMatch(text -> maxLength(text, bounds) <= MAX_LENGTH);
     }
 
     private static long maxLength(Scalar text, Bounds bounds) {
@@ -113,52 +95,54 @@ final class OracleText {
         return Math.min(length, MAX_LENGTH + 1);
     }
 
-    /** The operands of a comparison or a choice, with all the strings among them in one form. */
-    List<Sql> alike() {
+    /** A comparison or a choice, with all the strings among its operands in one form. */
+    static Spelling alike(Scalar.Call call, Spelling operation) {
         return isDotted(call) || hasDottedOperand(call)
-                ? IntStream.range(0, operands.size())
-                        .mapToObj(i -> call.part(i).kind().isText() ? dotted(i) : operands.get(i))
-                        .toList()
-                : operands;
+                ? operation.after(i -> call.part(i).kind().isText() ? dotted(call.part(i)) : "{0}")
+                : operation;
     }
 
-    private Sql dotted(int operand) {
-        Scalar part = call.part(operand);
-        return isEmpty(part) ? Sql.text("'.'") : isDotted(part) ? operands.get(operand) : dot(operands.get(operand));
+    private static String dotted(Scalar text) {
+        return isEmpty(text) ? "'.'" : isDotted(text) ? "{0}" : "NULLIF('.' || {0}, '.')";
     }
 
-    /** The operands as Oracle's functions take them, where NULL stands for an empty string too. */
-    List<Sql> bare() {
-        return IntStream.range(0, operands.size())
-                .mapToObj(i -> isEmpty(call.part(i))
-                        ? Sql.text("NULL")
-                        : isDotted(call.part(i)) ? Sql.format("SUBSTR({0}, 2)", operands.get(i)) : operands.get(i))
-                .toList();
+    /** A function, with its operands as Oracle's functions take them, where NULL stands for an empty string too. */
+    static Spelling bare(Scalar.Call call, Spelling function) {
+        return function.after(i -> isEmpty(call.part(i)) ? "NULL" : isDotted(call.part(i)) ? "SUBSTR({0}, 2)" : "{0}");
     }
 
-    /** @param result computed from the {@link #bare} operands, by a function that is NULL just when one of those is */
-    Sql strict(Sql result) {
+    /** @param function of the {@link #bare} operands, which is to be NULL just when one of the call's is */
+    static Spelling strict(Scalar.Call call, Spelling function) {
         if (!isDotted(call) && call.op() != Op.CONCAT) {
-            return result;
+            return bare(call, function);
         }
-        List<Sql> present = IntStream.range(0, operands.size())
+        Spelling value = bare(call, function).then(isDotted(call) ? "('.' || {0})" : "({0})");
+        List<Integer> nullable = IntStream.range(0, call.parts().size())
                 .filter(i -> !(call.part(i) instanceof Scalar.Argument
                         || (call.part(i) instanceof Scalar.Constant constant && constant.value() != null)))
-                .mapToObj(i -> Sql.format("{0} IS NOT NULL", OracleRemoteDialect.repeatable(operands.get(i))))
+                .boxed()
                 .toList();
-        Sql value = Sql.format(isDotted(call) ? "('.' || {0})" : "({0})", result);
-        return present.isEmpty() ? value : Sql.format("CASE WHEN {0} THEN {1} END", Sql.join(" AND ", present), value);
+        return nullable.isEmpty()
+                ? value
+                : Spelling.of(operands -> Sql.format(
+                                "CASE WHEN {0} THEN {1} END",
+                                Sql.join(
+                                        " AND ",
+                                        nullable.stream()
+                                                .map(i -> operands.get(i).then(" IS NOT NULL"))
+                                                .toList()),
+                                value.apply(operands)))
+                        .copying(i -> value.copies(i) + (nullable.contains(i) ? 1 : 0));
     }
 
-    Sql length() {
-        return isDotted(call.part(0))
-                ? Sql.format("(LENGTH({0}) - 1)", dotted(0))
-                : Sql.format("LENGTH({0})", operands);
+    static Spelling length(Scalar.Call call) {
+        return alike(call, Spelling.of(isDotted(call.part(0)) ? "(LENGTH({0}) - 1)" : "LENGTH({0})"));
     }
 
-    Sql like() {
-        List<Sql> pair = alike();
-        return Sql.format("({0} LIKE {1} ESCAPE '" + escape(call).replace("'", "''") + "')", pair);
+    static Spelling like(Scalar.Call call) {
+        Sql escape = Sql.text(escape(call).replace("'", "''"));
+        return alike(
+                call, Spelling.of(pair -> Sql.format("({0} LIKE {1} ESCAPE '{2}')", pair.get(0), pair.get(1), escape)));
     }
 
     static String escape(Scalar.Call like) {

@@ -2,11 +2,11 @@ package org.fedjdbc.connectors.postgresql;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Fidelity;
+import org.fedjdbc.rewrite.dialect.Operations;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.dialect.StandardSql;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -24,6 +24,47 @@ import org.jspecify.annotations.Nullable;
  */
 public record PostgresRemoteDialect(boolean unicode, Collation defaultCollation) implements RemoteDialect {
     private static final int SHORT_LIST = 8;
+    private static final String IN_C = "({0} COLLATE \"C\")";
+    private static final String TO_INTEGER = StandardSql.cast("integer");
+
+    private static final Operations OPERATIONS = StandardSql.TESTS
+            .with(Op.IS_TRUE, "({0} IS TRUE)")
+            .with(Op.NOT_DISTINCT, "({0} IS NOT DISTINCT FROM {1})")
+            .with(List.of(Op.LIKE, Op.ILIKE), StandardSql::like)
+            .with(
+                    Op.ROUGHLY_IN,
+                    Spelling.listed("(UPPER(RTRIM({0}) COLLATE \"C\") IN ({1}) OR {0} COLLATE \"C\" ~ '[^ -~]')")
+                            .after(i -> i == 0 ? "{0}" : "UPPER(RTRIM({0}) COLLATE \"C\")"))
+            .with(Op.ROUGHLY_LIKE, "({0} COLLATE \"C\" ILIKE {1} OR {0} COLLATE \"C\" ~ '[^ -~]')")
+            .with(Op.CASE, StandardSql.CASE)
+            .with(
+                    List.of(Op.COALESCE, Op.NULLIF, Op.TRIM, Op.LTRIM, Op.RTRIM, Op.REPLACE, Op.UPPER, Op.LOWER),
+                    StandardSql::function)
+            .with(Op.WIDEN, call -> Spelling.of(call.part(0).kind() == Kind.BOOLEAN ? TO_INTEGER : "{0}"))
+            .with(
+                    StandardSql.ARITHMETIC,
+                    call -> checked(call.type(), widened(StandardSql.arithmetic(call), call.type())))
+            .with(
+                    List.of(Op.QUOTIENT, Op.REMAINDER, Op.NUMERIC_QUOTIENT),
+                    call -> widened(StandardSql.infix(call), call.type()))
+            .with(List.of(Op.CEILING, Op.FLOOR), call -> widened(StandardSql.function(call), SqlType.NUMERIC))
+            .with(Op.ROUND, widened(withCounts("ROUND"), SqlType.NUMERIC))
+            .with(List.of(Op.CONCAT, Op.DAYS_BETWEEN), StandardSql::infix)
+            .with(Op.LENGTH, "CHAR_LENGTH({0})")
+            .with(Op.SUBSTRING, withCounts("SUBSTR"))
+            .with(Op.LEFT, withCounts("LEFT"))
+            .with(Op.RIGHT, withCounts("RIGHT"))
+            .with(Op.POSITION, "POSITION(({1}) IN ({0}))")
+            .with(Op.DIGITS, "CAST(CAST({0} AS bigint) AS text)")
+            .with(StandardSql.DATE_FIELDS, call -> StandardSql.extract(call).then("CAST({0} AS numeric)"))
+            .with(StandardSql.DATE_STARTS, StandardSql::dateTrunc)
+            .with(Op.TO_DATE, "CAST({0} AS date)")
+            .with(
+                    Op.ADD_DAYS,
+                    call -> Spelling.of(
+                            call.kind() == Kind.DATE
+                                    ? "({0} + CAST({1} AS integer))"
+                                    : "({0} + {1} * interval '1 day')"));
 
     @Override
     public boolean can(Ability ability) {
@@ -36,24 +77,19 @@ public record PostgresRemoteDialect(boolean unicode, Collation defaultCollation)
     }
 
     @Override
-    public Sql column(Sql reference, RemoteColumn actual, SqlType declared) {
+    public Spelling column(RemoteColumn actual, SqlType declared) {
         SqlType type = actual.type();
         if (declared.kind().isText()) {
-            NotPushable.unless(unicode, "the server's encoding is not UTF-8");
-            Sql text = type.is(Kind.TEXT) ? reference : Sql.format("CAST({0} AS text)", reference);
             Collation collation = type.collation();
-            // String functions refuse a nondeterministic collation.
-            Sql usable =
-                    collation != null && collation.exactEquality() ? text : Sql.format("({0} COLLATE \"C\")", text);
-            return declared.is(Kind.CHAR) && !type.is(Kind.CHAR) ? Sql.format("RTRIM({0})", usable) : usable;
+            return Spelling.of(type.is(Kind.TEXT) ? "{0}" : "CAST({0} AS text)")
+                    // String functions refuse a nondeterministic collation.
+                    .then(collation != null && collation.exactEquality() ? "{0}" : IN_C)
+                    .then(declared.is(Kind.CHAR) && !type.is(Kind.CHAR) ? "RTRIM({0})" : "{0}")
+                    .onlyIf(unicode, "the server's encoding is not UTF-8");
         }
-        if (declared.is(Kind.INTEGER) && type.is(Kind.BOOLEAN)) {
-            return Sql.format("CAST({0} AS integer)", reference);
-        }
-        if (!StandardSql.isSameValue(type, declared)) {
-            throw StandardSql.mismatch(actual, declared);
-        }
-        return reference;
+        return declared.is(Kind.INTEGER) && type.is(Kind.BOOLEAN)
+                ? Spelling.of(TO_INTEGER)
+                : StandardSql.unconverted(actual, declared);
     }
 
     @Override
@@ -99,104 +135,59 @@ public record PostgresRemoteDialect(boolean unicode, Collation defaultCollation)
     }
 
     @Override
-    public Sql collate(Sql text, Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
+    public int valuesInList(int length) {
+        return length <= SHORT_LIST ? length : 1;
+    }
+
+    @Override
+    public Spelling collate(Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
         Collation own = plain == null ? null : plain.type().collation();
         if (own != null
                 && own.exactEquality()
                 && (own.id().equals(collation.id()) || (own.isBinaryFor(use) && collation.isBinaryFor(use)))) {
-            return text;
+            return Spelling.AS_IS;
         }
         if (collation.isBinaryFor(use)) {
-            return Sql.format("({0} COLLATE \"C\")", text);
+            return Spelling.of(IN_C);
         }
-        NotPushable.unless(
-                collation.id().equals(defaultCollation.id()),
-                "the server has no equivalent of collation %s; declare the column with a binary one"
-                        .formatted(collation.name()));
-        return Sql.format("({0} COLLATE \"default\")", text);
+        return collation.id().equals(defaultCollation.id())
+                ? Spelling.of("({0} COLLATE \"default\")")
+                : StandardSql.lacking(collation);
     }
 
     @Override
-    public Optional<Predicate<Object>> indexable(RemoteColumn column, SqlType declared, Op op) {
+    public Fidelity fidelity(RemoteColumn column, SqlType declared, Op op) {
         // An index on char(n) serves only comparisons of char(n), which ignore padding.
         Collation wanted = declared.collation();
-        boolean padded = op != Op.LIKE && column.type().is(Kind.CHAR) && wanted != null && wanted.exactEquality();
-        return padded ? Optional.of(value -> true) : Optional.empty();
+        boolean padded = (op == Op.EQUAL || op == Op.IN)
+                && column.type().is(Kind.CHAR)
+                && wanted != null
+                && wanted.exactEquality();
+        return padded ? Fidelity.supersetFor(value -> true) : Fidelity.NONE;
     }
 
     @Override
-    public Sql call(Scalar.Call call, List<Sql> operands) {
-        SqlType type = call.type();
-        return switch (call.op()) {
-            case NOT_DISTINCT -> Sql.format("({0} IS NOT DISTINCT FROM {1})", operands);
-            case ILIKE -> Sql.format(operands.size() == 2 ? "({0} ILIKE {1})" : "({0} ILIKE {1} ESCAPE {2})", operands);
-            case ROUGHLY_IN ->
-                Sql.format(
-                        "(UPPER(RTRIM({0}) COLLATE \"C\") IN ({1}) OR {0} COLLATE \"C\" ~ '[^ -~]')",
-                        operands.get(0),
-                        Sql.join(
-                                ", ",
-                                operands.stream()
-                                        .skip(1)
-                                        .map(value -> Sql.format("UPPER(RTRIM({0}) COLLATE \"C\")", value))
-                                        .toList()));
-            case ROUGHLY_LIKE -> Sql.format("({0} COLLATE \"C\" ILIKE {1} OR {0} COLLATE \"C\" ~ '[^ -~]')", operands);
-            case WIDEN ->
-                call.part(0).kind() == Kind.BOOLEAN ? Sql.format("CAST({0} AS integer)", operands) : operands.get(0);
-            case ADD, SUBTRACT, MULTIPLY, ABS ->
-                checked(
-                        type,
-                        call.op() == Op.ABS
-                                ? StandardSql.call(call, widened(operands, type))
-                                : StandardSql.infix(call, widened(operands, type)));
-            case DIGITS -> Sql.format("CAST(CAST({0} AS bigint) AS text)", operands);
-            case ADD_DAYS ->
-                Sql.format(
-                        type.is(Kind.DATE) ? "({0} + CAST({1} AS integer))" : "({0} + {1} * interval '1 day')",
-                        operands);
-            case QUOTIENT, REMAINDER, NUMERIC_QUOTIENT -> StandardSql.infix(call, widened(operands, type));
-            case CEILING, FLOOR -> StandardSql.call(call, widened(operands, SqlType.NUMERIC));
-            case ROUND -> StandardSql.call(call, counts(widened(operands, SqlType.NUMERIC)));
-            case SUBSTRING, LEFT, RIGHT -> StandardSql.call(call, counts(operands));
-            case CONCAT -> StandardSql.infix(call, operands);
-            case YEAR, QUARTER, MONTH, DAY, HOUR, MINUTE ->
-                Sql.format("CAST({0} AS numeric)", StandardSql.call(call, operands));
-            case START_OF_YEAR, START_OF_MONTH, START_OF_DAY, START_OF_HOUR ->
-                Sql.format("date_trunc('" + call.op().name().substring("START_OF_".length()) + "', {0})", operands);
-            case DAYS_BETWEEN -> StandardSql.infix(call, operands);
-            default -> StandardSql.call(call, operands);
-        };
+    public Spelling call(Scalar.Call call) {
+        return OPERATIONS.spelling(call);
     }
 
     /** The server's columns may be narrower or wider than declared, so arithmetic is done in a type that holds both. */
-    private static List<Sql> widened(List<Sql> operands, SqlType type) {
-        return operands.stream()
-                .map(operand -> Sql.format("CAST({0} AS " + bindType(type) + ")", operand))
-                .toList();
+    private static Spelling widened(Spelling operation, SqlType type) {
+        return operation.after(i -> StandardSql.cast(bindType(type)));
     }
 
-    private static Sql checked(SqlType type, Sql result) {
-        return type.is(Kind.INTEGER) && type.size() < 64
-                ? Sql.format("CAST({0} AS " + type.standardName() + ")", result)
-                : result;
+    private static Spelling checked(SqlType type, Spelling result) {
+        return type.is(Kind.INTEGER) && type.size() < 64 ? result.then(StandardSql.cast(type.standardName())) : result;
     }
 
-    private static List<Sql> counts(List<Sql> operands) {
-        return Stream.concat(
-                        operands.stream().limit(1),
-                        operands.stream().skip(1).map(count -> Sql.format("CAST({0} AS integer)", count)))
-                .toList();
+    private static Spelling withCounts(String function) {
+        return Spelling.function(function).after(i -> i == 0 ? "{0}" : TO_INTEGER);
     }
 
     @Override
-    public Sql paging(@Nullable Sql limit, @Nullable Sql offset) {
-        return (limit == null ? Sql.EMPTY : Sql.format(" LIMIT {0}", limit))
-                .then(offset == null ? Sql.EMPTY : Sql.format(" OFFSET {0}", offset));
-    }
-
-    @Override
-    public List<String> truncate(List<String> tables, boolean restartIdentity) {
-        return List.of("TRUNCATE " + String.join(", ", tables) + (restartIdentity ? " RESTART IDENTITY" : ""));
+    public Optional<List<String>> truncate(List<String> tables, boolean restartIdentity) {
+        return Optional.of(
+                List.of("TRUNCATE " + String.join(", ", tables) + (restartIdentity ? " RESTART IDENTITY" : "")));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.fedjdbc.connectors.sqlite;
 
 import org.fedjdbc.connectors.generic.GenericRemoteDialect;
+import org.fedjdbc.rewrite.dialect.Spelling;
 
 /** SQLite stores dates and decimals in whatever form they were given. */
 final class SqliteRemoteDialect extends GenericRemoteDialect {
@@ -11,7 +12,7 @@ final class SqliteRemoteDialect extends GenericRemoteDialect {
 
     /** It locks no rows, but fails a write that follows a stale read. */
     @Override
-    protected String forUpdate() {
-        return "";
+    protected Spelling forUpdate() {
+        return Spelling.of("");
     }
 }

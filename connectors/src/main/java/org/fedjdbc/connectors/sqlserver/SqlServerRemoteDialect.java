@@ -1,10 +1,9 @@
 package org.fedjdbc.connectors.sqlserver;
 
-import java.util.Optional;
-import java.util.function.Predicate;
 import org.fedjdbc.connectors.generic.GenericRemoteDialect;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Fidelity;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.Values;
@@ -22,17 +21,17 @@ final class SqlServerRemoteDialect extends GenericRemoteDialect {
 
     /** Its TEXT and NTEXT cannot be compared at all. */
     @Override
-    protected Optional<Predicate<Object>> comparableTexts(RemoteColumn column) {
+    protected Fidelity comparableTexts(RemoteColumn column) {
         return isNational(column.type())
-                ? Optional.of(value -> true)
+                ? Fidelity.supersetFor(value -> true)
                 : "varchar".equalsIgnoreCase(column.type().spelling())
-                        ? Optional.of(value -> Values.isPrintableAscii(value)
+                        ? Fidelity.supersetFor(value -> Values.isPrintableAscii(value)
                                 && value.toString().length() <= 8000)
-                        : Optional.empty();
+                        : Fidelity.NONE;
     }
 
     @Override
-    protected String forUpdate() {
-        throw new NotPushable("SQL Server has no FOR UPDATE");
+    protected Spelling forUpdate() {
+        return Spelling.none("SQL Server has no FOR UPDATE");
     }
 }

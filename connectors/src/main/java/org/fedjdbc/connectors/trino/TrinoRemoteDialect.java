@@ -1,17 +1,20 @@
 package org.fedjdbc.connectors.trino;
 
+import static org.fedjdbc.rewrite.dialect.Obstacles.unless;
+
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.dialect.Bounds;
 import org.fedjdbc.rewrite.dialect.Digits;
+import org.fedjdbc.rewrite.dialect.Fidelity;
 import org.fedjdbc.rewrite.dialect.FixedPointRemote;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Obstacles;
+import org.fedjdbc.rewrite.dialect.Operations;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.dialect.StandardSql;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -48,6 +51,27 @@ public final class TrinoRemoteDialect extends FixedPointRemote {
     private static final int LONGEST_VALUE = 200;
     private static final String OUT_OF_RANGE = "fail(19, 'A float is out of range')";
 
+    private static final Operations OPERATIONS = common(
+                    "IF(is_infinite({0}) AND is_finite({1}) AND is_finite({2}), " + OUT_OF_RANGE + ", {0})",
+                    "regexp_like")
+            .with(Op.IS_TRUE, "coalesce({0}, false)")
+            .with(Op.WIDEN, call -> widened(call.type()))
+            .with(Op.QUOTIENT, call -> whole(call, StandardSql.infix(call)))
+            .with(Op.LEFT, "substr({0}, 1, {1})")
+            .with(Op.RIGHT, "reverse(substr(reverse({0}), 1, {1}))")
+            .with(Op.LENGTH, "length({0})")
+            // By itself Trino finds the empty string between all characters.
+            .with(Op.REPLACE, "IF({1} = '', {0} || substr({2}, 1, 0), replace({0}, {1}, {2}))")
+            // PostgreSQL has no year 0.
+            .with(
+                    Op.YEAR,
+                    call -> call.kind() == Kind.INTEGER
+                            ? StandardSql.extract(call)
+                            : Spelling.of("(year({0}) - IF(year({0}) > 0, 0, 1))"))
+            .with(StandardSql.DATE_STARTS, StandardSql::dateTrunc)
+            .with(Op.ADD_DAYS, "date_add('day', {1}, {0})")
+            .with(Op.DAYS_BETWEEN, "date_diff('day', {1}, {0})");
+
     public static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
@@ -63,31 +87,29 @@ public final class TrinoRemoteDialect extends FixedPointRemote {
     }
 
     @Override
-    public Sql column(Sql reference, RemoteColumn actual, SqlType declared) {
+    public Spelling column(RemoteColumn actual, SqlType declared) {
         SqlType type = actual.type();
         if (declared.kind().isText() && type.kind().isText()) {
-            return Sql.format(
+            return Spelling.of(
                     type.is(Kind.CHAR) || declared.is(Kind.CHAR)
                             ? "rtrim(CAST({0} AS varchar), ' ')"
-                            : "concat({0}, '')",
-                    reference);
+                            : "concat({0}, '')");
         } else if (declared.is(Kind.BOOLEAN) && type.is(Kind.INTEGER)) {
-            return Sql.format("({0} <> 0)", reference);
+            return Spelling.of("({0} <> 0)");
         } else if (declared.is(Kind.INTEGER) && type.is(Kind.BOOLEAN)) {
-            return cast(reference, "BIGINT");
+            return castTo("BIGINT");
         } else if (!StandardSql.isSameValue(type, declared)
                 || (type.kind().isExactNumber() ? type.scale() > Math.max(0, declared.scale()) : type.scale() > 6)) {
-            throw StandardSql.mismatch(actual, declared);
+            return StandardSql.mismatch(actual, declared);
         }
         if (TrinoTypes.isUnsure(type)) {
-            return Sql.format(
-                    "IF(year({0}) NOT BETWEEN 1 AND 9999, fail('A date is outside the years 1 to 9999'), {0})",
-                    reference);
+            return Spelling.of(
+                    "IF(year({0}) NOT BETWEEN 1 AND 9999, fail('A date is outside the years 1 to 9999'), {0})");
         }
         if (declared.is(Kind.DECIMAL) && (!type.is(Kind.DECIMAL) || type.size() > declared.size())) {
-            return new Digits(declared.wholeDigits(), declared.scale()).cast(reference);
+            return new Digits(declared.wholeDigits(), declared.scale()).cast();
         }
-        return type.is(declared.kind()) ? reference : cast(reference, declared.is(Kind.DOUBLE) ? "DOUBLE" : "BIGINT");
+        return type.is(declared.kind()) ? Spelling.AS_IS : castTo(declared.is(Kind.DOUBLE) ? "DOUBLE" : "BIGINT");
     }
 
     /** The driver would pass dates through the JVM's zone and calendar. */
@@ -121,40 +143,28 @@ public final class TrinoRemoteDialect extends FixedPointRemote {
         };
     }
 
+    /**
+     * Whatever rules the connector's database has, it finds the rows that are exactly equal, though it may not hold other
+     * characters. It also knows the true values of dates. A join is another matter: its keys would be handed to the other
+     * side's connector.
+     */
     @Override
-    public Sql collate(Sql text, Collation collation, Collation.Use use, @Nullable RemoteColumn plain) {
-        return byCodePoints(text, collation, use);
-    }
-
-    /** Whatever rules the connector's database has, it finds the rows that are exactly equal. It may not hold other characters. */
-    @Override
-    public Optional<Predicate<Object>> indexable(RemoteColumn column, SqlType declared, Op op) {
-        Collation wanted = declared.collation();
+    public Fidelity fidelity(RemoteColumn column, SqlType declared, Op op) {
         if (TrinoTypes.isUnsure(column.type())) {
-            return narrowing(column, declared, op);
+            return declared.is(column.type().kind()) ? new Fidelity(null, value -> true, false) : Fidelity.NONE;
         }
-        return op != Op.LIKE
+        Collation wanted = declared.collation();
+        return (op == Op.EQUAL || op == Op.IN)
                         && column.type().is(Kind.TEXT)
                         && declared.is(Kind.TEXT)
                         && wanted != null
                         && wanted.exactEquality()
-                ? Optional.of(value ->
-                        Values.isPrintableAscii(value) && value.toString().length() <= LONGEST_VALUE)
-                : Optional.empty();
+                ? new Fidelity(null, value -> Values.isPrintableAscii(value) && isShort(value), false)
+                : Fidelity.NONE;
     }
 
-    /** The connector leaves this to its database, which knows the true values. */
-    @Override
-    public Optional<Predicate<Object>> narrowing(RemoteColumn column, SqlType declared, Op op) {
-        return TrinoTypes.isUnsure(column.type()) && declared.is(column.type().kind())
-                ? Optional.of(value -> true)
-                : Optional.empty();
-    }
-
-    /** Such a join's keys would be handed to the other side's connector. */
-    @Override
-    public boolean joinsByOwnComparison() {
-        return false;
+    private static boolean isShort(Object value) {
+        return (value instanceof byte[] bytes ? bytes.length : value.toString().length()) <= LONGEST_VALUE;
     }
 
     /** A limit and its offset must add up to an int. */
@@ -164,24 +174,22 @@ public final class TrinoRemoteDialect extends FixedPointRemote {
     }
 
     @Override
-    public void admit(Scalar scalar, Bounds bounds) {
-        super.admit(scalar, bounds);
+    public Optional<String> obstacle(Scalar scalar, Bounds bounds) {
+        return super.obstacle(scalar, bounds).or(() -> ownObstacle(scalar, bounds));
+    }
+
+    private static Optional<String> ownObstacle(Scalar scalar, Bounds bounds) {
         if (scalar.isValue()) {
-            NotPushable.unless(
+            return unless(
                     !(scalar.kind().isText() || scalar.kind() == Kind.BYTES)
-                            || bounds.has(
-                                    scalar,
-                                    value -> (value instanceof byte[] bytes
-                                                    ? bytes.length
-                                                    : value.toString().length())
-                                            <= LONGEST_VALUE),
+                            || bounds.has(scalar, TrinoRemoteDialect::isShort),
                     "a value is too long for a cluster's statement");
         } else if (scalar instanceof Scalar.Call call && compares(call.op()) && hasFloat(call.parts())) {
-            NotPushable.unless(
+            return unless(
                     call.parts().stream().filter(part -> !isBound(part)).count() <= 1,
                     "Trino takes NaN as unequal to itself");
         } else if (scalar instanceof Scalar.Call call && (call.op() == Op.LIKE || call.op() == Op.ROUGHLY_LIKE)) {
-            NotPushable.unless(
+            return unless(
                     call.parts().size() == 2
                             && bounds.has(
                                     call.part(1),
@@ -190,14 +198,11 @@ public final class TrinoRemoteDialect extends FixedPointRemote {
                                             .contains("\\")),
                     "Trino lets a pattern escape only its wildcards");
         }
+        return Optional.empty();
     }
 
     private static boolean compares(Op op) {
         return op.isComparison() || op == Op.IN || op == Op.NOT_DISTINCT || op == Op.NULLIF;
-    }
-
-    private static boolean hasFloat(List<Scalar> values) {
-        return has(values, Kind.DOUBLE) || has(values, Kind.REAL);
     }
 
     /** Such a value is finite. */
@@ -206,78 +211,45 @@ public final class TrinoRemoteDialect extends FixedPointRemote {
     }
 
     @Override
-    public void admitTogether(List<Scalar> values, Bounds bounds) {
-        super.admitTogether(values, bounds);
-        values.forEach(this::admitCompared);
+    public Optional<String> obstacleToMixing(List<Scalar> values, Bounds bounds) {
+        return super.obstacleToMixing(values, bounds).or(() -> Obstacles.first(values, this::obstacleToComparing));
     }
 
     @Override
-    public void admitCompared(Scalar value) {
-        NotPushable.unless(!value.kind().isFloat(), "Trino does not order NaN as the home does");
+    public Optional<String> obstacleToComparing(Scalar value) {
+        return unless(!value.kind().isFloat(), "Trino does not order NaN as the home does");
     }
 
     @Override
-    public Sql summand(Sql value, SqlType type) {
+    public Spelling summand(SqlType type) {
         if (type.is(Kind.DOUBLE)) {
             // Smaller terms cannot add up to infinity, which Trino would give in place of an error.
-            return Sql.format("IF(is_finite({0}) AND abs({0}) > 1e290, " + OUT_OF_RANGE + ", {0})", repeatable(value));
+            return Spelling.of("IF(is_finite({0}) AND abs({0}) > 1e290, " + OUT_OF_RANGE + ", {0})");
         }
-        return type.is(Kind.INTEGER) && type.size() > 32 ? cast(value, "DECIMAL(38,0)") : value;
+        return type.is(Kind.INTEGER) && type.size() > 32 ? castTo("DECIMAL(38,0)") : Spelling.AS_IS;
     }
 
     @Override
-    protected Sql finite(Sql result, List<Sql> operands) {
-        return Sql.format(
-                "IF(is_infinite({0}) AND is_finite({1}) AND is_finite({2}), " + OUT_OF_RANGE + ", {0})",
-                result,
-                operands.get(0),
-                operands.get(1));
+    public Spelling call(Scalar.Call call) {
+        return aligned(call, withoutNaN(call, OPERATIONS.spelling(call)));
     }
 
-    @Override
-    public Sql call(Scalar.Call call, List<Sql> given) {
-        List<Sql> operands = withoutNaN(call, aligned(call, given));
-        SqlType type = call.type();
-        return switch (call.op()) {
-            case IS_TRUE -> Sql.format("coalesce({0}, false)", operands);
-            case LIKE -> Sql.format("({0} LIKE {1} ESCAPE '\\')", operands);
-            case ROUGHLY_IN, ROUGHLY_LIKE -> roughly(call, operands, "regexp_like");
-            case WIDEN ->
-                type.is(Kind.INTEGER)
-                        ? cast(operands.get(0), "BIGINT")
-                        : type.is(Kind.TIMESTAMP)
-                                ? cast(operands.get(0), "timestamp(6)")
-                                : type.kind().isFloat() ? cast(operands.get(0), type.standardName()) : operands.get(0);
-            case QUOTIENT -> StandardSql.infix(call, whole(call, operands));
-            case LEFT -> Sql.format("substr({0}, 1, {1})", operands);
-            case RIGHT -> Sql.format("reverse(substr(reverse({0}), 1, {1}))", operands);
-            case LENGTH -> StandardSql.function("length", operands);
-            // By itself Trino finds the empty string between all characters.
-            case REPLACE ->
-                Sql.format(
-                        "IF({1} = '', {0} || substr({2}, 1, 0), replace({0}, {1}, {2}))",
-                        operands.stream().map(FixedPointRemote::repeatable).toList());
-            case ADD_DAYS -> Sql.format("date_add('day', {1}, {0})", operands);
-            case DAYS_BETWEEN -> Sql.format("date_diff('day', {1}, {0})", operands);
-            // PostgreSQL has no year 0.
-            case YEAR ->
-                type.is(Kind.INTEGER)
-                        ? StandardSql.call(call, operands)
-                        : Sql.format("(year({0}) - IF(year({0}) > 0, 0, 1))", repeatable(operands.get(0)));
-            case START_OF_YEAR, START_OF_MONTH, START_OF_DAY, START_OF_HOUR -> truncated(call, operands);
-            default -> common(call, operands);
+    private static Spelling widened(SqlType type) {
+        return switch (type.kind()) {
+            case INTEGER -> castTo("BIGINT");
+            case TIMESTAMP -> castTo("timestamp(6)");
+            case REAL, DOUBLE -> castTo(type.standardName());
+            default -> Spelling.AS_IS;
         };
     }
 
     /** To the homes NaN is above every number, so against a finite one it is as good as infinity. */
-    private static List<Sql> withoutNaN(Scalar.Call call, List<Sql> operands) {
+    private static Spelling withoutNaN(Scalar.Call call, Spelling spelling) {
         return !call.op().isTest() || !compares(call.op())
-                ? operands
-                : IntStream.range(0, operands.size())
-                        .mapToObj(i -> call.part(i).kind().isFloat() && !isBound(call.part(i))
-                                ? Sql.format("IF(is_nan({0}), infinity(), {0})", repeatable(operands.get(i)))
-                                : operands.get(i))
-                        .toList();
+                ? spelling
+                : spelling.after(i -> call.part(i).kind().isFloat() && !isBound(call.part(i))
+                        ? "IF(is_nan({0}), infinity(), {0})"
+                        : "{0}");
     }
 
     @Override
@@ -287,7 +259,7 @@ public final class TrinoRemoteDialect extends FixedPointRemote {
     }
 
     @Override
-    public String lock(boolean exclusive, Query.Wait patience) {
+    public Spelling lock(boolean exclusive, Query.Wait patience) {
         throw Refusal.unsupported(
                 "Rows that are read from Trino cannot be locked. Leave out the locking clause, or name only other tables in it.");
     }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.fedjdbc.exec.spi.Bound;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.physical.Lookup;
 import org.fedjdbc.rewrite.sql.Slot;
@@ -33,12 +33,26 @@ public final class Bindings {
         return !lookups.isEmpty();
     }
 
-    /** Binds every slot that stands for values. Throws {@link NotPushable} if a list cannot be sent. */
-    public Sql fill(Sql sql) {
+    /** Binds every slot that stands for values, but for a list that cannot be sent. */
+    Sql fill(Sql sql) {
         return sql.fill(slot -> slot instanceof Slot.PerList list
-                ? fill(list.spelling().apply((List<?>)
-                        requireNonNull(arguments.get(list.index()).value())))
+                ? list.spelling()
+                        .apply((List<?>)
+                                requireNonNull(arguments.get(list.index()).value()))
+                        .map(this::fill)
+                        .orElseGet(() -> Sql.slot(list))
                 : Sql.slot(bind(slot)));
+    }
+
+    /** The same for a remote statement, which is of no use with such a list. */
+    public Optional<Sql> sendable(Sql sql) {
+        Sql filled = fill(sql);
+        for (Slot slot : filled.slots()) {
+            if (slot instanceof Slot.PerList) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(filled);
     }
 
     private Slot bind(Slot slot) {

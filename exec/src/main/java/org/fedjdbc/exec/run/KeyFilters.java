@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.physical.WritePlan;
@@ -85,21 +84,18 @@ final class KeyFilters {
     /** @param guards receives a query that has a row if the home has gained a key since */
     Sql condition(KeyFilter filter, HomeDialect home, List<Sql> guards) {
         List<Object> found = requireNonNull(keys.get(filter)).await().orElse(null);
-        try {
-            if (found != null) {
-                Sql condition = filter.spelling().apply(found);
-                if (filter.source() instanceof KeyFilter.Probe probe
-                        && probe.rest().slots().stream().noneMatch(WritePlan.Scratch.class::isInstance)) {
-                    List<Slot> sent = found.stream()
-                            .<Slot>map(key -> new Bound(key, filter.type()))
-                            .toList();
-                    guards.add(bindings.fill(probe.missed(home, sent, filter.type())));
-                }
-                return condition;
-            }
-        } catch (NotPushable e) {
-            LOG.debug("Keys were not sent: {}", e.reason());
+        Sql condition = found == null ? null : filter.spelling().apply(found).orElse(null);
+        if (found == null || condition == null) {
+            LOG.debug("Keys were not sent for {}", filter.subject());
+            return Sql.text("1 = 1");
         }
-        return Sql.text("1 = 1");
+        if (filter.source() instanceof KeyFilter.Probe probe
+                && probe.rest().slots().stream().noneMatch(WritePlan.Scratch.class::isInstance)) {
+            List<Slot> sent = found.stream()
+                    .<Slot>map(key -> new Bound(key, filter.type()))
+                    .toList();
+            guards.add(bindings.fill(probe.missed(home, sent, filter.type())));
+        }
+        return condition;
     }
 }

@@ -33,7 +33,6 @@ import org.fedjdbc.exec.value.RowBuffer;
 import org.fedjdbc.exec.value.RowSource;
 import org.fedjdbc.exec.value.Widths;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.RowLock;
 import org.fedjdbc.rewrite.physical.Fragment;
@@ -306,11 +305,7 @@ public final class PlanRun implements AutoCloseable {
     }
 
     public Sql bind(Sql sql) throws PlanFailure {
-        try {
-            return bindings.fill(sql);
-        } catch (NotPushable e) {
-            throw new PlanFailure(PlanFailure.Reason.VALUE_UNSENDABLE);
-        }
+        return bindings.sendable(sql).orElseThrow(() -> new PlanFailure(PlanFailure.Reason.VALUE_UNSENDABLE));
     }
 
     /** Ships what the home's text needs, and returns that text. Each use of a fragment gets a relation of its own. */

@@ -101,7 +101,10 @@ final class Explainer {
                     .fill(slot -> slot instanceof KeyFilter
                             ? Sql.text("1 = 1")
                             : Sql.slot(slot instanceof Lookup lookup ? new Bound(null, lookup.type()) : slot));
-            details.put(fragment, details(session, request, fragment, bindings.fill(sql), verbose));
+            Sql bound = bindings.sendable(sql).orElse(null);
+            if (bound != null) {
+                details.put(fragment, details(session, request, fragment, bound, verbose));
+            }
         }
         return PlanPrinter.print(plan, fragment -> details.getOrDefault(fragment, List.of()));
     }

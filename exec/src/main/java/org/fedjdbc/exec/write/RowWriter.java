@@ -97,7 +97,7 @@ final class RowWriter {
      * @param rows each with a value or {@link #SERVER_DEFAULT} for every column
      */
     long insert(RowSource rows) throws SQLException {
-        if (destination.dialect().holdsFiles()) {
+        if (!destination.dialect().runsDml()) {
             return append(rows);
         }
         // Rows that refer to each other should not be parted sooner than they must.

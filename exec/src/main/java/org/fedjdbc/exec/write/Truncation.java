@@ -13,7 +13,6 @@ import org.fedjdbc.exec.run.Outcome;
 import org.fedjdbc.exec.run.Request;
 import org.fedjdbc.exec.session.Session;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.physical.Destination;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -63,7 +62,7 @@ public final class Truncation {
         for (Destination table : tables) {
             session.remote(server).noteChange(table.table());
         }
-        if (dialect.holdsFiles()) {
+        if (!dialect.runsDml()) {
             begin(session, request, server, standalone, false);
             RemoteUpdate.onFiles(
                     session.remote(server),
@@ -73,17 +72,15 @@ public final class Truncation {
                             tables.stream().map(Destination::table).toList(), request.execution()::isStopped));
             return new Outcome.Changed(0, null);
         }
-        List<String> statements;
-        try {
-            statements = standalone && dialect.can(RemoteDialect.Ability.QUERIES)
-                    ? dialect.truncateForGood(
-                            names,
-                            tables.stream().anyMatch(table -> table.identity().isPresent()))
-                    : dialect.truncate(names, options.startsWith("restart"));
-        } catch (NotPushable e) {
-            throw Refusal.unsupported(
-                    "TRUNCATE cannot be run: " + e.reason() + ". Leave out RESTART IDENTITY, or use DELETE.");
-        }
+        List<String> statements = (standalone && dialect.can(RemoteDialect.Ability.QUERIES)
+                        ? dialect.truncateForGood(
+                                names,
+                                tables.stream()
+                                        .anyMatch(table -> table.identity().isPresent()))
+                        : dialect.truncate(names, options.startsWith("restart")))
+                .orElseThrow(
+                        () -> Refusal.unsupported(
+                                "TRUNCATE cannot be run: this server cannot restart an identity inside a transaction. Leave out RESTART IDENTITY, or use DELETE."));
         begin(session, request, server, standalone, statements.size() > 1);
         for (String sql : statements) {
             RemoteUpdate.run(

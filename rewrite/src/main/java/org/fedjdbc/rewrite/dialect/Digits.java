@@ -1,16 +1,16 @@
 package org.fedjdbc.rewrite.dialect;
 
+import static org.fedjdbc.rewrite.dialect.Obstacles.unless;
+
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BiPredicate;
-import java.util.function.Predicate;
+import java.util.Optional;
 import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.SetOperation;
 import org.fedjdbc.rewrite.sql.Slot;
-import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +26,7 @@ public record Digits(int whole, int scale) {
     /** A sum of a trillion rows. */
     private static final int SUMMED = 12;
 
-    public Digits {
-        NotPushable.unless(whole + scale <= MOST, "the result may have more than 38 digits");
-    }
+    private static final String TOO_MANY = "the result may have more than 38 digits";
 
     /** Whether a column of this type has few enough digits. */
     public static boolean fit(SqlType type) {
@@ -44,82 +42,129 @@ public record Digits(int whole, int scale) {
         return new Digits(Math.max(1, number.precision() - number.scale()), Math.max(0, number.scale()));
     }
 
-    /** @param has checks what is assumed of a parameter */
-    static Digits of(Scalar value, BiPredicate<Scalar, Predicate<Object>> has) {
-        if (value instanceof Scalar.Constant constant) {
-            return ofNumber(constant.value());
-        } else if (!value.type().is(Kind.DECIMAL)) {
-            NotPushable.unless(
+    /** Why the digits of a value are not known, or are too many. */
+    static Optional<String> obstacle(Scalar value, Bounds bounds) {
+        return ownObstacle(value, bounds)
+                .or(() -> Obstacles.first(sources(value), source -> obstacle(source, bounds)))
+                .or(() -> of(value).obstacle());
+    }
+
+    /** The same for what holds each of the exact numbers among these. */
+    static Optional<String> obstacle(List<Scalar> values, Bounds bounds) {
+        return Obstacles.first(exact(values), value -> obstacle(value, bounds))
+                .or(() -> common(values).obstacle());
+    }
+
+    private Optional<String> obstacle() {
+        return unless(whole + scale <= MOST, TOO_MANY);
+    }
+
+    private static Optional<String> ownObstacle(Scalar value, Bounds bounds) {
+        if (value instanceof Scalar.Constant) {
+            return Optional.empty();
+        } else if (value.kind() != Kind.DECIMAL) {
+            return unless(
                     value.kind() == Kind.INTEGER || value.kind() == Kind.NULL, "the home converts it to a decimal");
-            return new Digits(
-                    value.kind() == Kind.NULL
-                            ? 1
-                            : value.type().size() == SqlType.ANY
-                                    ? 19
-                                    : value.type().wholeDigits(),
-                    0);
         } else if (value.isValue()) {
-            NotPushable.unless(has.test(value, GIVEN::hold), "a value has too many digits");
-            return GIVEN;
+            return unless(bounds.has(value, GIVEN::hold), "a value has too many digits");
+        } else if (value instanceof Scalar.Call || !sources(value).isEmpty()) {
+            return Optional.empty();
         } else if (value instanceof Scalar.ColumnRef column) {
-            if (column.relation().origin() instanceof Relation.Derived derived) {
-                return of(derived.query(), column.index(), has);
-            }
-            SqlType type = column.relation().attributes().get(column.index()).type();
-            NotPushable.unless(
+            SqlType type = declared(column);
+            return unless(
                     type.is(Kind.INTEGER) || fit(type),
                     "a decimal of more than 38 digits, or of any number of them; declare its digits");
-            return new Digits(type.wholeDigits(), type.scale());
-        } else if (value instanceof Scalar.Subquery subquery) {
-            return of(subquery.query(), 0, has);
-        } else if (value instanceof Scalar.Aggregate aggregate
-                && !aggregate.parts().isEmpty()) {
-            return of(aggregate.parts().get(0), has)
-                    .aggregated(aggregate.function().name());
-        } else if (value instanceof Scalar.Window window && !window.arguments().isEmpty()) {
-            return common(window.arguments(), has).aggregated(window.function());
-        } else if (value instanceof Scalar.Call call) {
-            return ofCall(call, has);
         }
-        throw new NotPushable(value instanceof Scalar.HomeOnly odd ? odd.reason() : "its digits are not known");
+        return Optional.of("its digits are not known");
     }
 
-    private static Digits of(QueryNode rows, int field, BiPredicate<Scalar, Predicate<Object>> has) {
+    private static SqlType declared(Scalar.ColumnRef column) {
+        return column.relation().attributes().get(column.index()).type();
+    }
+
+    /** The values from whose digits those of a decimal follow. */
+    private static List<Scalar> sources(Scalar value) {
+        if (value.kind() != Kind.DECIMAL || value.isValue()) {
+            return List.of();
+        } else if (value instanceof Scalar.ColumnRef column
+                && column.relation().origin() instanceof Relation.Derived derived) {
+            return sources(derived.query(), column.index());
+        } else if (value instanceof Scalar.Subquery subquery) {
+            return sources(subquery.query(), 0);
+        } else if (value instanceof Scalar.Window window) {
+            return exact(window.arguments());
+        } else if (value instanceof Scalar.Call call) {
+            return switch (call.op()) {
+                case MULTIPLY -> call.parts();
+                case CEILING, FLOOR, ROUND -> List.of(call.part(0));
+                default -> exact(call.parts());
+            };
+        }
+        return value.parts();
+    }
+
+    private static List<Scalar> sources(QueryNode rows, int field) {
         return rows instanceof SetOperation set
                 ? set.operands().stream()
-                        .map(operand -> of(operand, field, has))
-                        .reduce(Digits::or)
-                        .orElseThrow()
-                : of(rows.fields().get(field).value(), has);
+                        .flatMap(operand -> sources(operand, field).stream())
+                        .toList()
+                : List.of(rows.fields().get(field).value());
     }
 
-    private static Digits ofCall(Scalar.Call call, BiPredicate<Scalar, Predicate<Object>> has) {
+    private static List<Scalar> exact(List<Scalar> values) {
+        return values.stream().filter(value -> value.kind().isExactNumber()).toList();
+    }
+
+    /** Of a value that has no {@link #obstacle}. */
+    static Digits of(Scalar value) {
+        SqlType type = value.type();
+        if (value instanceof Scalar.Constant constant) {
+            return ofNumber(constant.value());
+        } else if (!type.is(Kind.DECIMAL)) {
+            return new Digits(type.is(Kind.NULL) ? 1 : type.size() == SqlType.ANY ? 19 : type.wholeDigits(), 0);
+        } else if (value.isValue()) {
+            return GIVEN;
+        } else if (value instanceof Scalar.Call call) {
+            return ofCall(call);
+        } else if (value instanceof Scalar.Window window) {
+            return common(window.arguments()).aggregated(window.function());
+        }
+        Digits widest = sources(value).stream()
+                .map(Digits::of)
+                .reduce(Digits::or)
+                .orElseGet(() -> {
+                    SqlType column = declared((Scalar.ColumnRef) value);
+                    return new Digits(column.wholeDigits(), column.scale());
+                });
+        return value instanceof Scalar.Aggregate aggregate
+                ? widest.aggregated(aggregate.function().name())
+                : widest;
+    }
+
+    private static Digits ofCall(Scalar.Call call) {
         return switch (call.op()) {
             case MULTIPLY ->
                 call.parts().stream()
-                        .map(part -> of(part, has))
+                        .map(Digits::of)
                         .reduce((one, other) -> new Digits(one.whole + other.whole, one.scale + other.scale))
                         .orElseThrow();
-            case ADD, SUBTRACT -> common(call.parts(), has).longer(1);
-            case CEILING, FLOOR, ROUND -> of(call.part(0), has).longer(1);
+            case ADD, SUBTRACT -> common(call.parts()).longer(1);
+            case CEILING, FLOOR, ROUND -> of(call.part(0)).longer(1);
             case YEAR, QUARTER, MONTH, DAY, HOUR, MINUTE -> new Digits(7, 0);
-            default -> common(call.parts(), has);
+            default -> common(call.parts());
         };
     }
 
     /** What holds each of the exact numbers among these. */
-    static Digits common(List<Scalar> values, BiPredicate<Scalar, Predicate<Object>> has) {
-        return values.stream()
-                .filter(value -> value.kind().isExactNumber())
-                .map(value -> of(value, has))
-                .reduce(new Digits(1, 0), Digits::or);
+    static Digits common(List<Scalar> values) {
+        return exact(values).stream().map(Digits::of).reduce(new Digits(1, 0), Digits::or);
     }
 
     private Digits or(Digits other) {
         return new Digits(Math.max(whole, other.whole), Math.max(scale, other.scale));
     }
 
-    private Digits longer(int more) {
+    Digits longer(int more) {
         return new Digits(whole + more, scale);
     }
 
@@ -135,7 +180,11 @@ public record Digits(int whole, int scale) {
         return number.scale() <= scale && number.precision() - number.scale() <= whole;
     }
 
-    public Sql cast(Sql value) {
-        return Sql.format("CAST({0} AS DECIMAL(" + (whole + scale) + "," + scale + "))", value);
+    String template() {
+        return StandardSql.cast("DECIMAL(" + (whole + scale) + "," + scale + ")");
+    }
+
+    public Spelling cast() {
+        return Spelling.of(template()).onlyIf(whole + scale <= MOST, TOO_MANY);
     }
 }

@@ -3,9 +3,9 @@ package org.fedjdbc.rewrite.dialect;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
 import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.sql.Slot;
@@ -17,8 +17,9 @@ import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether and how a server can spell a meaning. A method that cannot keep the meaning throws {@link
- * NotPushable}, and a dialect is assumed to support nothing that it does not state.
+ * Whether and how a server can spell a meaning. Where that is in doubt, the answer is a {@link Spelling} or an
+ * obstacle. A method that returns SQL is asked only about what has been admitted. A dialect is assumed to support
+ * nothing that it does not state.
  */
 public interface RemoteDialect {
     enum Ability {
@@ -66,9 +67,9 @@ public interface RemoteDialect {
         return "";
     }
 
-    /** Whether the tables are files: each is read through a scan, and takes only rows that are at hand. */
-    default boolean holdsFiles() {
-        return false;
+    /** Whether it is written to by INSERT, UPDATE and DELETE. If not, rows can only be appended, or all removed. */
+    default boolean runsDml() {
+        return true;
     }
 
     /** The most values that one statement may bind. */
@@ -80,7 +81,7 @@ public interface RemoteDialect {
     }
 
     /** A column as a value of its declared type, fit to compute with. */
-    Sql column(Sql reference, RemoteColumn actual, SqlType declared);
+    Spelling column(RemoteColumn actual, SqlType declared);
 
     /** A column as it is fetched. It need not be of the declared type yet. */
     default Sql fetch(Sql reference, RemoteColumn actual, SqlType declared) {
@@ -93,8 +94,8 @@ public interface RemoteDialect {
     }
 
     /** An expression in the form in which it is assigned to a column. */
-    default Sql stored(Sql value, SqlType type) {
-        return value;
+    default Spelling stored(SqlType type) {
+        return Spelling.AS_IS;
     }
 
     /** A bound value that is assigned to this column. */
@@ -108,36 +109,49 @@ public interface RemoteDialect {
     }
 
     /** A condition where a value is wanted. */
-    default Sql asValue(Sql condition) {
-        return condition;
+    default Spelling asValue() {
+        return Spelling.AS_IS;
     }
 
     /** A truth value where a condition is wanted. */
-    default Sql asCondition(Sql value) {
-        return value;
+    default Spelling asCondition() {
+        return Spelling.AS_IS;
     }
 
     /** A column as the argument of COUNT. */
-    default Sql counted(Sql reference, RemoteColumn column) {
-        return reference;
+    default Spelling counted(RemoteColumn column) {
+        return Spelling.AS_IS;
     }
 
-    /** Refuses a value, call, aggregate or window that the server could spell, but would get wrong. */
-    default void admit(Scalar scalar, Bounds bounds) {}
+    /** Why the server would get wrong a value, call, aggregate or window that it could spell. */
+    default Optional<String> obstacle(Scalar scalar, Bounds bounds) {
+        return Optional.empty();
+    }
 
-    /** Refuses values that the server would bring to one type wrongly, in a set operation or for IN. */
-    default void admitTogether(List<Scalar> values, Bounds bounds) {}
+    /** Why it would bring values to one type wrongly, in a set operation or for IN. */
+    default Optional<String> obstacleToMixing(List<Scalar> values, Bounds bounds) {
+        return Optional.empty();
+    }
 
-    /** Refuses a value that the server would group or sort wrongly. */
-    default void admitCompared(Scalar value) {}
+    /** Why it would group or sort a value wrongly. */
+    default Optional<String> obstacleToComparing(Scalar value) {
+        return Optional.empty();
+    }
+
+    /** Why an expression of this many terms cannot be written more than once. Each level of nesting would multiply it. */
+    default Optional<String> obstacleToRepeating(long terms) {
+        return Optional.empty();
+    }
 
     /** A value as the argument of SUM. */
-    default Sql summand(Sql value, SqlType type) {
-        return value;
+    default Spelling summand(SqlType type) {
+        return Spelling.AS_IS;
     }
 
-    /** Refuses an expression that the server gets right only as the operand of a call. */
-    default void admitResult(Scalar scalar) {}
+    /** Why it gets an expression right only as the operand of a call. */
+    default Optional<String> obstacleToResult(Scalar scalar) {
+        return Optional.empty();
+    }
 
     /** A bound value in the server's own comparison with a column that is {@code declared} otherwise. */
     default Sql ownValue(Sql marker, SqlType type, SqlType declared) {
@@ -154,15 +168,15 @@ public interface RemoteDialect {
      *
      * @param plain the column, if the text is a bare one and meets only values and columns like it
      */
-    Sql collate(Sql text, Collation collation, Collation.Use use, @Nullable RemoteColumn plain);
+    Spelling collate(Collation collation, Collation.Use use, @Nullable RemoteColumn plain);
 
     /** The longest text, in characters, that the server sorts by all of. */
     default int maxSortedLength() {
         return Integer.MAX_VALUE;
     }
 
-    /** The call, given its operands' SQL. The result must be safe to use as an operand. */
-    Sql call(Scalar.Call call, List<Sql> operands);
+    /** What the dialect's {@link Operations} list for a call that has met no {@link #obstacle}. */
+    Spelling call(Scalar.Call call);
 
     /** An IN list of bound values. */
     default Sql in(Sql subject, List<Slot> values, SqlType type) {
@@ -174,27 +188,14 @@ public interface RemoteDialect {
                         values.stream().map(slot -> value(Sql.slot(slot), type)).toList()));
     }
 
-    /**
-     * What a value must be like for the server's own comparison with this column to accept at least the rows
-     * that an exact one would. Sent beside the exact comparison, it lets the server use an index.
-     */
-    default Optional<Predicate<Object>> indexable(RemoteColumn column, SqlType declared, Op op) {
-        return Optional.empty();
+    /** How many values {@link #in} binds for a list of this length. */
+    default int valuesInList(int length) {
+        return length;
     }
 
-    /** Whether {@link #indexable} also holds between two columns of one type and collation. */
-    default boolean joinsByOwnComparison() {
-        return true;
-    }
-
-    /** The same for a range. The server's own comparison is sent after the exact one. */
-    default Optional<Predicate<Object>> narrowing(RemoteColumn column, SqlType declared, Op op) {
-        return Optional.empty();
-    }
-
-    /** What a value must be like for the server's own comparison with this column to be the exact one. */
-    default Optional<Predicate<Object>> exactlyIndexable(RemoteColumn column, SqlType declared, Op op) {
-        return Optional.empty();
+    /** @param op a comparison, IN or LIKE */
+    default Fidelity fidelity(RemoteColumn column, SqlType declared, Op op) {
+        return Fidelity.NONE;
     }
 
     /** Whether NOT EXISTS and EXISTS by a key are quicker than its EXCEPT and INTERSECT. */
@@ -211,13 +212,18 @@ public interface RemoteDialect {
         return "";
     }
 
+    /** A table in a FROM clause, up to its alias. */
+    default Sql table(Relation.Foreign table, String name, String alias) {
+        return Sql.text(table.only() ? only(name) : name);
+    }
+
     /** A table without those that inherit from it. */
     default String only(String table) {
         return table;
     }
 
-    /** What follows a table's name to read its past state, led by a space. */
-    default Sql asOf(boolean scn, Sql moment) {
+    /** What follows a table's name to read its state at the moment that is the operand, led by a space. */
+    default Spelling asOf(boolean scn) {
         throw Refusal.unsupported("AS OF can follow only a table on an Oracle server.");
     }
 
@@ -227,12 +233,14 @@ public interface RemoteDialect {
     }
 
     /** LIMIT and OFFSET, led by a space. At least one is given. */
-    Sql paging(@Nullable Sql limit, @Nullable Sql offset);
+    default Sql paging(@Nullable Sql limit, @Nullable Sql offset) {
+        return (limit == null ? Sql.EMPTY : Sql.format(" LIMIT {0}", limit))
+                .then(offset == null ? Sql.EMPTY : Sql.format(" OFFSET {0}", offset));
+    }
 
     /** The locking clause, led by a space. */
-    default String lock(boolean exclusive, Query.Wait patience) {
-        return (exclusive ? " FOR UPDATE" : " FOR SHARE")
-                + (patience == Query.Wait.BLOCK ? "" : " " + patience.name().replace('_', ' '));
+    default Spelling lock(boolean exclusive, Query.Wait patience) {
+        return Spelling.of(StandardSql.lock(exclusive, patience));
     }
 
     /**
@@ -258,14 +266,16 @@ public interface RemoteDialect {
         return " DEFAULT VALUES";
     }
 
-    /** Empties tables in a way that can be rolled back. */
-    default List<String> truncate(List<String> tables, boolean restartIdentity) {
-        NotPushable.unless(!restartIdentity, "this server cannot restart an identity inside a transaction");
-        return tables.stream().map(table -> "DELETE FROM " + table).toList();
+    /** Empties tables in a way that can be rolled back. Nothing if the server cannot restart an identity so. */
+    default Optional<List<String>> truncate(List<String> tables, boolean restartIdentity) {
+        return restartIdentity
+                ? Optional.empty()
+                : Optional.of(
+                        tables.stream().map(table -> "DELETE FROM " + table).toList());
     }
 
     /** Empties tables and restarts their identities, outside any transaction. */
-    default List<String> truncateForGood(List<String> tables, boolean hasIdentity) {
+    default Optional<List<String>> truncateForGood(List<String> tables, boolean hasIdentity) {
         return truncate(tables, hasIdentity);
     }
 }

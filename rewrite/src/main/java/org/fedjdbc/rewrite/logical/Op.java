@@ -112,6 +112,11 @@ public enum Op {
         return compareTo(LOOSELY_IN) <= 0;
     }
 
+    /** Whether it picks rows by what they equal or resemble. */
+    public boolean isMatch() {
+        return this == EQUAL || this == IN || this == LIKE;
+    }
+
     public boolean isComparison() {
         return this == EQUAL || this == NOT_EQUAL || isOrdering();
     }

@@ -15,6 +15,7 @@ import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
@@ -105,7 +106,7 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
 
     /** Files take new rows and nothing else. */
     public void requireChangeable(String what) {
-        if (dialect().holdsFiles()) {
+        if (!dialect().runsDml()) {
             throw new Refusal(
                     SqlState.NOT_WRITABLE,
                     "Foreign table \"%s\" is kept in files, which take INSERT and TRUNCATE but no %s. Insert the rows that are to stay into another table."
@@ -241,6 +242,15 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
                         .toList());
     }
 
+    private Spelling exactText() {
+        Spelling exact = dialect.collate(Collation.CODE_POINTS, Collation.Use.EQUALITY, null);
+        exact.obstacle().ifPresent(reason -> {
+            throw Refusal.unsupported(
+                    "Rows of foreign table \"%s\" cannot be found by their key: %s.".formatted(table, reason));
+        });
+        return exact;
+    }
+
     private Sql whereKey() {
         List<Integer> key = key();
         List<Sql> tests = new ArrayList<>();
@@ -254,10 +264,7 @@ public record Destination(Table table, RemoteTable remote, RemoteDialect dialect
                     && !own.exactEquality()
                     && field(key.get(i)).type().kind().isText()
                     && !remote.uniqueKeys().contains(key)) {
-                tests.add(Sql.format(
-                        "{0} = {1}",
-                        dialect.collate(name, Collation.CODE_POINTS, Collation.Use.EQUALITY, null),
-                        dialect.key(cell(i), actual)));
+                tests.add(Sql.format("{0} = {1}", exactText().apply(name), dialect.key(cell(i), actual)));
             }
         }
         return Sql.format(" WHERE {0}", Sql.join(" AND ", tests));

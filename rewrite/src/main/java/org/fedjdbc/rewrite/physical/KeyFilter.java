@@ -2,6 +2,7 @@ package org.fedjdbc.rewrite.physical;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.sql.Slot;
@@ -14,9 +15,10 @@ import org.fedjdbc.rewrite.type.SqlType;
  *
  * @param subject the column, for EXPLAIN
  * @param type the type of the source's keys
- * @param spelling the condition for these keys
+ * @param spelling the condition for these keys, unless they cannot be sent
  */
-public record KeyFilter(KeySource source, String subject, SqlType type, int limit, Function<List<?>, Sql> spelling)
+public record KeyFilter(
+        KeySource source, String subject, SqlType type, int limit, Function<List<?>, Optional<Sql>> spelling)
         implements Slot {
     public sealed interface KeySource {}
 

@@ -5,13 +5,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.cost.Estimates;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Fetch;
 import org.fedjdbc.rewrite.logical.Lock;
@@ -24,8 +24,11 @@ import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.remote.QueryWriter;
+import org.fedjdbc.rewrite.remote.Shippability;
+import org.fedjdbc.rewrite.remote.Target;
 import org.fedjdbc.rewrite.remote.Targets;
 import org.fedjdbc.rewrite.sql.Sql;
+import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +56,7 @@ public final class Fragments {
         return fragment(
                 1,
                 fetch,
-                writer(fetch).fragment(fetch.query()),
+                print(fetch, writer -> List.of()),
                 outputs,
                 estimates.rowsBeforeFilters(fetch.query()),
                 false);
@@ -61,11 +64,13 @@ public final class Fragments {
 
     /** One whose rows the home works on. */
     Fragment part(int number, Fetch fetch, List<KeyFlow> flows, double rows, boolean rescanned) {
-        QueryWriter writer = writer(fetch);
-        Sql sql = writer.fragment(
-                fetch.query(),
-                () -> flows.stream()
-                        .flatMap(flow -> keyFilter(flow, writer).stream())
+        Sql sql = print(
+                fetch,
+                writer -> flows.stream()
+                        .flatMap(flow ->
+                                keyFilter(flow, writer)
+                                        .map(filter -> new QueryWriter.Added(filter, flow.column()))
+                                        .stream())
                         .toList());
         return fragment(number, fetch, sql, outputs(fetch), rows, rescanned);
     }
@@ -90,8 +95,7 @@ public final class Fragments {
                 targets.of(all.server()).dialect().maxValues()
                         / 2
                         / Math.max(1, keys.stream().mapToInt(List::size).sum()));
-        QueryWriter writer = writer(locked);
-        Function<Integer, Sql> isProposed = index -> {
+        BiFunction<Integer, QueryWriter, Sql> isProposed = (index, writer) -> {
             Scalar.ColumnRef column = relation.column(index);
             Sql name = Sql.text(home.quote(table.table().fields().get(index).name()));
             KeyFilter.Probe probe = new KeyFilter.Probe(
@@ -103,21 +107,24 @@ public final class Fragments {
                     .filter(filter -> column.kind() != Kind.INSTANT)
                     .orElse(Sql.text("1 = 1"));
         };
-        Sql sql = writer.fragment(
-                locked.query(),
-                () -> List.of(Sql.format(
-                        "({0})",
-                        Sql.join(
-                                " OR ",
-                                Stream.concat(
-                                                Stream.of(Sql.text("1 = 0")),
-                                                keys.stream()
-                                                        .map(key -> Sql.join(
-                                                                " AND ",
-                                                                key.stream()
-                                                                        .map(isProposed)
-                                                                        .toList())))
-                                        .toList()))));
+        Sql sql = print(
+                locked,
+                writer -> List.of(new QueryWriter.Added(
+                        Sql.format(
+                                "({0})",
+                                Sql.join(
+                                        " OR ",
+                                        Stream.concat(
+                                                        Stream.of(Sql.text("1 = 0")),
+                                                        keys.stream()
+                                                                .map(key -> Sql.join(
+                                                                        " AND ",
+                                                                        key.stream()
+                                                                                .map(index ->
+                                                                                        isProposed.apply(index, writer))
+                                                                                .toList())))
+                                                .toList())),
+                        null)));
         return fragment(1, locked, sql, outputs(locked), estimates.rows(locked.query()), false);
     }
 
@@ -127,8 +134,15 @@ public final class Fragments {
         return fetch.with(fetch.query().selecting(relation.columns()));
     }
 
-    private QueryWriter writer(Fetch fetch) {
-        return new QueryWriter(targets.of(fetch.server()));
+    /** The rules have asked about each step, but not about a read that is made without them, such as one that must lock. */
+    private Sql print(Fetch fetch, Function<QueryWriter, List<QueryWriter.Added>> added) {
+        Target target = targets.of(fetch.server());
+        Shippability.obstacle(target, fetch.query()).ifPresent(reason -> {
+            throw Refusal.unsupported("Server \"%s\" cannot be sent the read that this statement needs: %s."
+                    .formatted(fetch.server(), reason));
+        });
+        QueryWriter writer = new QueryWriter(target);
+        return writer.fragment(fetch.query(), () -> added.apply(writer));
     }
 
     private Fragment fragment(
@@ -141,16 +155,9 @@ public final class Fragments {
     }
 
     private static Optional<Sql> keyFilter(KeyFlow flow, QueryWriter writer) {
-        try {
-            return Optional.of(Sql.slot(new KeyFilter(
-                    flow.source(),
-                    writer.nameOf(flow.column()),
-                    flow.type(),
-                    flow.limit(),
-                    writer.deferredIn(flow.column(), false))));
-        } catch (NotPushable e) {
-            return Optional.empty();
-        }
+        return writer.deferredIn(flow.column(), false)
+                .map(spelling -> Sql.slot(new KeyFilter(
+                        flow.source(), writer.nameOf(flow.column()), flow.type(), flow.limit(), spelling)));
     }
 
     /** The stand-in for one relation keeps the names of its columns. Any other gets names that the statement does not use. */

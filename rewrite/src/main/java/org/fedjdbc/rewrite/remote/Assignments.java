@@ -21,7 +21,7 @@ public record Assignments(Destination destination) {
     /** A constant or parameter, for a column that has no obstacle to it. */
     public Slot slot(Scalar value, int column) {
         return new WritePlan.Assigned(
-                ScalarWriter.slot(value, destination.field(column).type()), destination, column);
+                Operands.slot(value, destination.field(column).type()), destination, column);
     }
 
     /** For a value that the driver converts. It makes only the conversions that every home makes without being asked. */

@@ -8,10 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
@@ -21,72 +19,80 @@ import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.logical.Trees;
-import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.Values;
 
-/** Writes an IN test once its values are known. It runs after planning, on any thread, and so keeps no connection. */
-final class DeferredIn implements Function<List<?>, Sql> {
+/** Decides on an IN test once its values are known. It runs after planning, on any thread, and so keeps no connection. */
+final class DeferredIn {
     private final Target target;
-    private final Names names;
+    private final Scope scope;
     private final Scalar subject;
     private final boolean exact;
 
-    DeferredIn(Target planning, Names names, Scalar subject, boolean exact) {
+    /** @param exact if not, the test may accept more rows */
+    DeferredIn(Target planning, Scope scope, Scalar subject, boolean exact) {
         this.target = new Target(
                 planning.server(),
                 KnownFacts.about(planning, subject),
                 new Arguments(List.of()),
                 evaluated -> Optional.empty());
-        this.names = names;
+        this.scope = scope;
         this.subject = subject;
         this.exact = exact;
-        NotPushable.unless(
-                Trees.nodes(subject).stream()
-                        .allMatch(node -> node instanceof Scalar.ColumnRef
-                                || node instanceof Scalar.Constant
-                                || node instanceof Scalar.Call),
-                "the list is compared with more than columns");
-        // Refuses now what could not be written later.
-        write(List.of(new Scalar.Constant(null, subject.type())));
     }
 
-    @Override
-    public Sql apply(List<?> values) {
-        if (values.isEmpty()) {
-            return Sql.text("(1 = 0)");
+    Target target() {
+        return target;
+    }
+
+    /** Why no list at all could be sent. */
+    Optional<String> obstacle() {
+        if (!Trees.nodes(subject).stream()
+                .allMatch(node -> node instanceof Scalar.ColumnRef
+                        || node instanceof Scalar.Constant
+                        || node instanceof Scalar.Call)) {
+            return Optional.of("the list is compared with more than columns");
         }
+        List<Scalar> anyValue = List.of(new Scalar.Constant(null, subject.type()));
+        return admitted(anyValue).isPresent() ? Optional.empty() : obstacle(in(anyValue));
+    }
+
+    private Optional<String> obstacle(Scalar test) {
+        return new QueryShippability(target).scalars(scope).condition(test);
+    }
+
+    /** The test for these values, unless one of them cannot be sent. */
+    Optional<Scalar> test(List<?> values) {
         List<Scalar> constants = new ArrayList<>();
         for (Object value : values) {
             Kind kind = value instanceof BigDecimal && subject.kind() == Kind.INTEGER ? Kind.DECIMAL : subject.kind();
-            Object converted = value == null
-                    ? null
-                    : Values.convert(value, kind)
-                            .orElseThrow(() -> new NotPushable("a value in the list cannot be sent"));
+            Object converted =
+                    value == null ? null : Values.convert(value, kind).orElse(null);
+            if (value != null && converted == null) {
+                return Optional.empty();
+            }
             constants.add(new Scalar.Constant(
                     converted, SqlType.of(kind).collated(subject.type().collation())));
         }
-        return write(constants);
+        return admitted(constants);
     }
 
-    private Sql write(List<Scalar> constants) {
-        Scalar test = new Scalar.Call(
+    private Optional<Scalar> admitted(List<Scalar> constants) {
+        Scalar test = in(constants);
+        if (obstacle(test).isEmpty()) {
+            return Optional.of(test);
+        }
+        return exact
+                ? Optional.empty()
+                : Filters.approximations(test, target.arguments()).stream()
+                        .filter(weaker -> obstacle(weaker).isEmpty())
+                        .findFirst();
+    }
+
+    private Scalar in(List<Scalar> constants) {
+        return new Scalar.Call(
                 Op.IN, Stream.concat(Stream.of(subject), constants.stream()).toList(), SqlType.BOOLEAN);
-        NotPushable refusal;
-        try {
-            return new QueryWriter(target, names).condition(test);
-        } catch (NotPushable e) {
-            refusal = e;
-        }
-        for (Scalar weaker : exact ? List.<Scalar>of() : Filters.approximations(test, target.arguments())) {
-            try {
-                return new QueryWriter(target, names).condition(weaker);
-            } catch (NotPushable e) {
-                refusal = e;
-            }
-        }
-        throw refusal;
     }
 
     private record KnownFacts(RemoteDialect dialect, Map<Table, RemoteTable> tables) implements RemoteFacts {

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Condition;
@@ -16,7 +15,6 @@ import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Sort;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.FileScan;
-import org.fedjdbc.rewrite.physical.KeyFilter;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.From;
 
@@ -28,7 +26,10 @@ final class FileScans {
      * @param source the block's FROM and WHERE
      * @param added conditions that WHERE has beside the block's own
      */
-    static Sql narrow(Sql source, Project block, List<Sql> added, QueryWriter writer, Names names) {
+    static Sql narrow(Sql source, Project block, List<QueryWriter.Added> added, QueryWriter writer, Names names) {
+        if (source.slots().stream().noneMatch(FileScan.class::isInstance)) {
+            return source;
+        }
         boolean stopsEarly = block.find(Limit.class).map(Limit::count).isPresent()
                 && !block.has(Sort.class)
                 && !block.has(Aggregation.class);
@@ -38,7 +39,7 @@ final class FileScans {
                 .filter(relation -> relation.origin() instanceof Relation.Foreign && !names.isOptional(relation))
                 .forEach(relation -> byAlias.put(
                         names.of(relation),
-                        Stream.concat(written(block, relation, writer), keys(added, relation, writer))
+                        Stream.concat(written(block, relation, writer), keys(added, relation))
                                 .toList()));
         return source.fill(slot -> Sql.slot(
                 slot instanceof FileScan scan && byAlias.containsKey(scan.alias())
@@ -62,14 +63,10 @@ final class FileScans {
                 .filter(test -> test.condition().slots().stream().noneMatch(FileScan.class::isInstance));
     }
 
-    private static Stream<FileScan.Test> keys(List<Sql> added, Relation relation, QueryWriter writer) {
+    private static Stream<FileScan.Test> keys(List<QueryWriter.Added> added, Relation relation) {
         return added.stream()
-                .flatMap(condition -> IntStream.range(0, relation.attributes().size())
-                        .filter(column -> condition.slots().size() == 1
-                                && condition.toString().equals("?")
-                                && condition.slots().stream()
-                                        .anyMatch(slot -> slot instanceof KeyFilter filter
-                                                && filter.subject().equals(writer.nameOf(relation.column(column)))))
-                        .mapToObj(column -> new FileScan.Test(Set.of(column), condition)));
+                .flatMap(each -> Stream.ofNullable(each.column())
+                        .filter(column -> column.relation() == relation)
+                        .map(column -> new FileScan.Test(Set.of(column.index()), each.condition())));
     }
 }

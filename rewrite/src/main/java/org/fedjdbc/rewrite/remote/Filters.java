@@ -3,7 +3,6 @@ package org.fedjdbc.rewrite.remote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Arguments;
 import org.fedjdbc.rewrite.logical.FromNode;
 import org.fedjdbc.rewrite.logical.Op;
@@ -34,12 +33,7 @@ public final class Filters {
     }
 
     private static @Nullable String obstacle(Scalar test, FromNode from, Target target) {
-        try {
-            new QueryWriter(target).check(from, test);
-            return null;
-        } catch (NotPushable e) {
-            return e.reason();
-        }
+        return Shippability.obstacle(target, from, test).orElse(null);
     }
 
     private static @Nullable Scalar superset(Scalar test, FromNode from, Target target) {

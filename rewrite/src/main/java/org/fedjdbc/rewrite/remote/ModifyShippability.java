@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Obstacles;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Aggregation;
+import org.fedjdbc.rewrite.logical.Condition;
+import org.fedjdbc.rewrite.logical.FromNode;
 import org.fedjdbc.rewrite.logical.HomeClause;
 import org.fedjdbc.rewrite.logical.Join;
 import org.fedjdbc.rewrite.logical.Modify;
@@ -22,25 +24,38 @@ import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.SetOperation;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.Destination;
-import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.From;
 import org.fedjdbc.rewrite.type.Kind;
 
 /** Whether a server can run a whole write with its meaning intact. */
 public record ModifyShippability(Destination destination, Target target) {
+
     /** Why it cannot, if it cannot. */
     public Optional<String> obstacle(Modify write) {
-        return (write.verb() == Modify.Verb.INSERT ? insertObstacle(write) : changeObstacle(write)).or(() -> {
-            try {
-                Sql sql = new ModifyWriter(destination, target).write(write);
-                NotPushable.unless(
-                        sql.slots().size() <= destination.dialect().maxValues(),
-                        "it has too many values for one remote statement");
-                return Optional.empty();
-            } catch (NotPushable e) {
-                return Optional.of(e.reason());
-            }
-        });
+        QueryShippability query = new QueryShippability(target);
+        return write.verb() == Modify.Verb.INSERT
+                ? insertObstacle(write)
+                        .or(() -> query.statement(write.query(), Select.stored(write.query(), target.dialect())))
+                : changeObstacle(write).or(() -> clausesObstacle(write, query));
+    }
+
+    private Optional<String> clausesObstacle(Modify change, QueryShippability query) {
+        Project block = (Project) change.query();
+        Scope scope = Scope.EMPTY.seeing(block.relations());
+        ScalarShippability scalars = query.scalars(scope);
+        return Obstacles.first(
+                        block.relations(),
+                        relation -> relation == change.target()
+                                ? Optional.empty()
+                                : query.from(FromNode.of(relation), Scope.EMPTY))
+                .or(() -> Obstacles.first(Condition.tests(block.conditions()), scalars::condition))
+                .or(() -> Obstacles.first(change.assignments(), assignment -> {
+                    Scalar value = assignment.value();
+                    return value == null || Assignments.isGiven(value)
+                            ? query.tally().addValues(value == null ? 0 : 1)
+                            : scalars.operand(new Operands(target, scope).selected(value, Select.Purpose.STORED));
+                }))
+                .or(() -> query.tally().obstacleToValues(target.dialect().maxValues()));
     }
 
     private Optional<String> insertObstacle(Modify insert) {
@@ -49,7 +64,7 @@ public record ModifyShippability(Destination destination, Target target) {
         int identity = destination.identity().orElse(-1);
         if (!dialect.can(RemoteDialect.Ability.QUERIES)) {
             return Optional.of("server " + target.server() + " is not sent INSERT with a query");
-        } else if (dialect.holdsFiles()) {
+        } else if (!dialect.runsDml()) {
             return Optional.of("files take only rows that are at hand");
         } else if (destination.leavesOutDeclaredDefault(columns)) {
             return Optional.of("the home supplies the defaults");

@@ -17,7 +17,7 @@ public record ModifyWriter(Destination destination, Target target) {
     public Sql write(Modify write) {
         return write.verb() == Modify.Verb.INSERT
                 ? Sql.text("INSERT INTO " + destination.remote().name() + destination.names(write.columns()) + " ")
-                        .then(new QueryWriter(target).unconverted(write.query()))
+                        .then(new QueryWriter(target).select(Select.stored(write.query(), target.dialect())))
                 : change(write);
     }
 

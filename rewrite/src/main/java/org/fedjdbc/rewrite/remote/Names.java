@@ -1,5 +1,7 @@
 package org.fedjdbc.rewrite.remote;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -8,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.fedjdbc.rewrite.dialect.NotPushable;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.sql.Sql;
@@ -22,7 +23,7 @@ final class Names {
     private int count;
 
     String fresh() {
-        NotPushable.unless(++count <= 2000, "it has too many tables for one remote statement");
+        count++;
         return reserved.contains("t" + count) ? fresh() : "t" + count;
     }
 
@@ -42,14 +43,15 @@ final class Names {
     }
 
     String of(Relation relation) {
-        String alias = aliases.get(relation);
-        if (alias == null) {
-            throw new NotPushable("it depends on " + relation + ", which is read elsewhere");
-        }
-        return alias;
+        return requireNonNull(aliases.get(relation));
     }
 
-    /** From here on, the block's columns can be reached only through its groups. */
+    /** A view, which changes as writing goes on. */
+    Scope scope() {
+        return new Scope(aliases.keySet(), grouped.keySet(), optional);
+    }
+
+    /** See {@link Scope#grouping}. */
     void group(List<Relation> relations, Map<Scalar, Sql> keysAndAggregates) {
         relations.forEach(aliases::remove);
         grouped.putAll(keysAndAggregates);
@@ -67,12 +69,12 @@ final class Names {
         return optional.contains(relation);
     }
 
-    /** Writes a subquery. One in FROM is {@code isolated}: not every server lets it see the queries around it. */
+    /** Writes a subquery. See {@link Scope#inside}. */
     <T> T inside(boolean isolated, Supplier<T> writing) {
         Map<Relation, String> outerAliases = aliases;
         Map<Scalar, Sql> outerGrouped = grouped;
         aliases = isolated ? new HashMap<>() : new HashMap<>(aliases);
-        // Nor do servers agree on what a subquery can see of a grouped query.
+
         grouped = new HashMap<>();
         try {
             return writing.get();

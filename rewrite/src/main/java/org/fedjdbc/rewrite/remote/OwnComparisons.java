@@ -4,56 +4,46 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import org.fedjdbc.rewrite.dialect.RemoteDialect;
+import org.fedjdbc.rewrite.dialect.Fidelity;
 import org.fedjdbc.rewrite.dialect.RemoteDialect.Ability;
-import org.fedjdbc.rewrite.dialect.RemoteTable.RemoteColumn;
-import org.fedjdbc.rewrite.dialect.StandardSql;
 import org.fedjdbc.rewrite.logical.Op;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.Call;
-import org.fedjdbc.rewrite.logical.Scalar.ColumnRef;
 import org.fedjdbc.rewrite.sql.Slot;
-import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
-/** A server's own comparison of a bare column, with values in the column's type. It can use an index. */
-final class OwnComparisons {
-    private interface Rule {
-        Optional<Predicate<Object>> on(RemoteColumn column, SqlType declared, Op op);
-    }
+/** Finds a server's own comparison of a bare column, with values in the column's type. It can use an index. */
+record OwnComparisons(Target target, Scope scope) {
+    /**
+     * @param call each of its parts is a bare column, or else the next of {@code values}
+     * @param type of the values
+     * @param declared the column's
+     */
+    record Comparison(Call call, List<Slot> values, SqlType type, SqlType declared) {}
 
-    private final Target target;
-    private final RemoteDialect dialect;
-    private final Names names;
-    private final ScalarWriter scalars;
-
-    OwnComparisons(Target target, Names names, ScalarWriter scalars) {
-        this.target = target;
-        this.dialect = target.dialect();
-        this.names = names;
-        this.scalars = scalars;
+    Optional<Comparison> exact(Call call) {
+        Op op = call.op();
+        // A bound such as now() would seldom fit, and the plan would have to be made again.
+        return op.isComparison() || op.isMatch() ? find(call, Fidelity::exact, !op.isOrdering()) : Optional.empty();
     }
 
     /** One that accepts at least the right rows. */
-    Optional<Sql> loose(Call call) {
-        return write(call, dialect::indexable, true);
+    Optional<Comparison> superset(Call call) {
+        if (call.op() == Op.LOOSELY_IN) {
+            return superset(new Call(Op.IN, call.parts(), call.type()));
+        }
+        return call.op().isMatch() || call.op().isOrdering() ? find(call, Fidelity::superset, true) : Optional.empty();
     }
 
-    Optional<Sql> range(Call call) {
-        return write(call, dialect::narrowing, true);
-    }
-
-    Optional<Sql> exact(Call call) {
-        // A bound such as now() would seldom fit, and the plan would have to be made again.
-        return write(call, dialect::exactlyIndexable, !call.op().isOrdering());
-    }
-
-    private Optional<Sql> write(Call call, Rule rule, boolean withLookups) {
+    private Optional<Comparison> find(
+            Call call, Function<Fidelity, @Nullable Predicate<Object>> wanted, boolean withLookups) {
         int position = call.op().isComparison() && call.part(0).isValue() ? 1 : 0;
         Scalar subject = call.part(position);
-        Predicate<Object> fits = fitting(subject, call.op(), rule).orElse(null);
+        Predicate<Object> fits = wanted.apply(fidelity(subject, call.op()));
         if (fits == null) {
             return Optional.empty();
         }
@@ -63,38 +53,35 @@ final class OwnComparisons {
                         || actual.is(Kind.INSTANT)
                 ? actual
                 : subject.type();
-        List<Sql> operands = new ArrayList<>();
-        List<Slot> slots = new ArrayList<>();
+        List<Slot> values = new ArrayList<>();
         for (int i = 0; i < call.parts().size(); i++) {
             Scalar part = call.part(i);
-            if (i == position || (call.op() == Op.EQUAL && isTwin(part, actual, rule))) {
-                operands.add(scalars.reference((ColumnRef) part));
+            if (i == position || (call.op() == Op.EQUAL && isTwin(part, actual, wanted))) {
                 continue;
             }
-            Slot slot = slot(part, withLookups, type)
-                    .filter(any -> target.arguments().test(part, fits))
-                    .orElse(null);
-            if (slot == null) {
+            Optional<Slot> slot = slot(part, withLookups, type);
+            if (slot.isEmpty() || !target.has(part, fits)) {
                 return Optional.empty();
             }
-            slots.add(slot);
-            operands.add(dialect.ownValue(Sql.slot(slot), type, subject.type()));
+            values.add(slot.get());
         }
-        return Optional.of(
-                call.op() == Op.IN ? dialect.in(operands.get(0), slots, type) : StandardSql.call(call, operands));
+        return Optional.of(new Comparison(call, values, type, subject.type()));
     }
 
-    private Optional<Predicate<Object>> fitting(Scalar column, Op op, Rule rule) {
-        return names.grouped(column).isPresent() || ScalarWriter.isRepaired(column)
-                ? Optional.empty()
-                : target.actual(column).flatMap(actual -> rule.on(actual, column.type(), op));
+    private Fidelity fidelity(Scalar column, Op op) {
+        return scope.isGrouped(column) || Target.isRepaired(column)
+                ? Fidelity.NONE
+                : target.actual(column)
+                        .map(actual -> target.dialect().fidelity(actual, column.type(), op))
+                        .orElse(Fidelity.NONE);
     }
 
-    private boolean isTwin(Scalar other, SqlType actual, Rule rule) {
-        return dialect.can(Ability.QUERIES)
-                && dialect.joinsByOwnComparison()
+    private boolean isTwin(Scalar other, SqlType actual, Function<Fidelity, @Nullable Predicate<Object>> wanted) {
+        Fidelity fidelity = fidelity(other, Op.EQUAL);
+        return target.dialect().can(Ability.QUERIES)
+                && fidelity.joins()
                 && other.kind() != Kind.BOOLEAN
-                && fitting(other, Op.EQUAL, rule).isPresent()
+                && wanted.apply(fidelity) != null
                 && target.actual(other)
                         .filter(twin -> twin.type().is(actual.kind())
                                 && Objects.equals(twin.type().collation(), actual.collation()))
@@ -106,6 +93,6 @@ final class OwnComparisons {
             return withLookups ? target.lookups().apply(evaluated) : Optional.empty();
         }
         SqlType type = value.kind().isText() ? value.type().spelled(column.spelling()) : value.type();
-        return value.isValue() ? Optional.of(ScalarWriter.slot(value, type)) : Optional.empty();
+        return value.isValue() ? Optional.of(Operands.slot(value, type)) : Optional.empty();
     }
 }

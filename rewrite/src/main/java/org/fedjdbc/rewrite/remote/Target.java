@@ -2,43 +2,83 @@ package org.fedjdbc.rewrite.remote;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.fedjdbc.catalog.PushdownList;
 import org.fedjdbc.catalog.Server;
-import org.fedjdbc.rewrite.dialect.NotPushable;
+import org.fedjdbc.rewrite.dialect.Bounds;
+import org.fedjdbc.rewrite.dialect.Obstacles;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
+import org.fedjdbc.rewrite.dialect.Spelling;
 import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Op;
+import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
+import org.fedjdbc.rewrite.logical.SetOperation;
 import org.fedjdbc.rewrite.sql.Slot;
 import org.fedjdbc.rewrite.type.Kind;
+import org.fedjdbc.rewrite.type.SqlType;
 
 /**
- * The server that SQL is being written for.
+ * The server that a statement is meant for, and what is known of its columns and values.
  *
  * @param lookups gives the slot for a value that the home evaluates first, if the plan may have such values
  */
 public record Target(
-        Server server, RemoteFacts facts, Arguments arguments, Function<Scalar.Evaluated, Optional<Slot>> lookups) {
+        Server server, RemoteFacts facts, Arguments arguments, Function<Scalar.Evaluated, Optional<Slot>> lookups)
+        implements Bounds {
+    private static final Set<String> REPAIRS = Set.of("strip_zeros", "zero_date_as_null", "nonzero_as_true");
+
     public RemoteDialect dialect() {
         return facts.dialect(server);
     }
 
-    public void require(RemoteDialect.Ability ability, String what) {
-        if (!dialect().can(ability)) {
-            throw new NotPushable("server " + server + " is not sent " + what);
-        }
+    Optional<String> lacks(RemoteDialect.Ability ability, String what) {
+        return dialect().can(ability) ? Optional.empty() : Optional.of("server " + server + " is not sent " + what);
+    }
+
+    boolean holds(Relation relation) {
+        return relation.origin() instanceof Relation.Foreign foreign
+                && foreign.table().server().equals(server);
     }
 
     /** Checks a routine or operator against the server's {@code pushdown_config}. */
-    void permit(String routine, List<String> types) {
+    Optional<String> unlisted(String routine, Supplier<List<String>> types) {
         PushdownList list = server.pushdownList();
-        String signature = PushdownList.signature(routine, types);
-        if (list != null && !list.signatures().contains(signature)) {
-            throw new NotPushable("the pushdown_config of server " + server + " does not list " + signature);
+        if (list == null) {
+            return Optional.empty();
         }
+        String signature = PushdownList.signature(routine, types.get());
+        return Obstacles.unless(
+                list.signatures().contains(signature),
+                "the pushdown_config of server " + server + " does not list " + signature);
+    }
+
+    /** A column as a value of its declared type. */
+    Spelling spelling(Scalar.ColumnRef column) {
+        return isRepaired(column)
+                ? Spelling.none("a column option changes the values as they are read")
+                : actual(column)
+                        .map(actual -> dialect().column(actual, column.type()))
+                        .orElse(Spelling.AS_IS);
+    }
+
+    static boolean isRepaired(Scalar scalar) {
+        return scalar instanceof Scalar.ColumnRef column
+                && column.relation().origin() instanceof Relation.Foreign foreign
+                && REPAIRS.stream()
+                        .anyMatch(option -> foreign.table()
+                                .fields()
+                                .get(column.index())
+                                .declaration()
+                                .options()
+                                .flag(option)
+                                .orElse(false));
     }
 
     /** The server's column behind a reference to a foreign table. */
@@ -75,5 +115,41 @@ public record Target(
                 .noneMatch(key -> key.contains(column.index()))) {
             facts.relyOnDeclaration(foreign.table());
         }
+    }
+
+    @Override
+    public boolean has(Scalar value, Predicate<Object> trait) {
+        return arguments.test(value, trait);
+    }
+
+    @Override
+    public long maxLength(Scalar scalar) {
+        if (scalar instanceof Scalar.ColumnRef column
+                && column.relation().origin() instanceof Relation.Derived derived) {
+            return length(derived.query(), column.index());
+        } else if (scalar instanceof Scalar.Constant constant) {
+            return String.valueOf(constant.value()).length();
+        } else if (scalar instanceof Scalar.Aggregate
+                || scalar instanceof Scalar.Window
+                || (scalar instanceof Scalar.Call call && call.op() != Op.REPLACE)) {
+            return scalar.parts().stream()
+                    .filter(part -> part.kind().isText() || part.kind() == Kind.BYTES)
+                    .mapToLong(this::maxLength)
+                    .sum();
+        }
+        int size = actual(scalar)
+                .map(column -> column.type().is(Kind.ENUM) ? 255 : column.type().size())
+                .filter(known -> known != SqlType.ANY)
+                .orElse(scalar.type().size());
+        return size == SqlType.ANY ? Integer.MAX_VALUE : size;
+    }
+
+    private long length(QueryNode rows, int field) {
+        return rows instanceof SetOperation set
+                ? set.operands().stream()
+                        .mapToLong(operand -> length(operand, field))
+                        .max()
+                        .orElseThrow()
+                : maxLength(rows.fields().get(field).value());
     }
 }

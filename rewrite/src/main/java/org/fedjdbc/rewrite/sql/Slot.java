@@ -1,6 +1,7 @@
 package org.fedjdbc.rewrite.sql;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,6 @@ public interface Slot {
     /** Several values, bound as one array. */
     record ValueArray(List<Slot> elements, SqlType elementType) implements Slot {}
 
-    /** SQL that depends on the elements of an array parameter. */
-    record PerList(int index, Function<List<?>, Sql> spelling) implements Slot {}
+    /** SQL that depends on the elements of an array parameter. There is none if they cannot be sent. */
+    record PerList(int index, Function<List<?>, Optional<Sql>> spelling) implements Slot {}
 }

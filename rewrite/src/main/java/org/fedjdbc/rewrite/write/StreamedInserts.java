@@ -29,7 +29,7 @@ final class StreamedInserts {
         }
         List<Integer> columns = insert.columns();
         boolean streams = !destination.leavesOutDeclaredDefault(columns)
-                && (destination.dialect().holdsFiles()
+                && (!destination.dialect().runsDml()
                         || columns.stream()
                                 .allMatch(column -> destination
                                         .outgoing(column)
