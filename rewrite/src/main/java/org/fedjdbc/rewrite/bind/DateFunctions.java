@@ -23,7 +23,7 @@ record DateFunctions(HomeDialect home) {
 
     @Nullable
     Scalar part(Builtin part, Scalar operand) {
-        boolean known = part == Builtin.HOUR || part == Builtin.MINUTE
+        boolean known = (part == Builtin.HOUR || part == Builtin.MINUTE)
                 ? operand.kind() == Kind.TIMESTAMP
                 : operand.kind().isCalendar();
         SqlType type = home.resultType(part, operand.type());

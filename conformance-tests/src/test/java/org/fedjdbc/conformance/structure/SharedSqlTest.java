@@ -1,4 +1,4 @@
-package org.fedjdbc.conformance;
+package org.fedjdbc.conformance.structure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
