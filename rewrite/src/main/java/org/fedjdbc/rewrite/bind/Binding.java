@@ -45,6 +45,7 @@ public final class Binding {
     private final Set<Integer> boundOffsets = new HashSet<>();
     private final Map<QueryNode, Integer> readers = new HashMap<>();
 
+    private final List<QueryNode> correlated = new ArrayList<>();
     private final List<QueryNode> recursiveBodies = new ArrayList<>();
     private final IdentityHashMap<Query.Select, List<Scalar.ColumnRef>> dependentKeys = new IdentityHashMap<>();
     private final ComparisonLimits limits;
@@ -170,7 +171,9 @@ public final class Binding {
 
     /** Whether the tree accounts for every foreign table in the text, and for every use of their columns. */
     public boolean isComplete() {
-        return !unresolved && boundOffsets.containsAll(foreignByOffset.keySet());
+        return !unresolved
+                && readers.keySet().containsAll(correlated)
+                && boundOffsets.containsAll(foreignByOffset.keySet());
     }
 
     ComparisonLimits limits() {
@@ -228,6 +231,11 @@ public final class Binding {
                         facts.relyOnDeclaration(foreign.table());
                     }
                 });
+    }
+
+    /** Its text uses outer columns even if nothing reads it, and then the plan does not show them. */
+    void noteCorrelated(QueryNode commonTable) {
+        correlated.add(commonTable);
     }
 
     void noteReader(QueryNode commonTable) {

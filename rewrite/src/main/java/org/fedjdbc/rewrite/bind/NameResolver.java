@@ -27,6 +27,8 @@ final class NameResolver {
     /** Stands for a column of a relation whose columns are not all known. */
     private static final int UNKNOWN_COLUMN = -1;
 
+    private static final Name CAPITAL = new Name("A", true);
+
     private final Binding binding;
     private final HomeDialect home;
 
@@ -174,6 +176,13 @@ final class NameResolver {
     Scalar everything(List<Field> fields) {
         binding.noteAllColumns(fields);
         noteMadeUpLabel(fields.stream().anyMatch(field -> field.name() == null));
+        if (!home.fold(CAPITAL).equals(CAPITAL.text())
+                && fields.stream()
+                        .anyMatch(field -> field.value() instanceof ColumnRef column
+                                && column.relation().origin() instanceof Relation.Derived)) {
+            // A row shows its names as they were written, and a plan has them only folded.
+            binding.noteFragile();
+        }
         return uncertain(Volatility.STABLE, fields.stream().map(Field::value).toList());
     }
 

@@ -12,6 +12,7 @@ import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Scalar;
 import org.fedjdbc.rewrite.logical.Scalar.HomeOnly;
 import org.fedjdbc.rewrite.logical.SetOperation;
+import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -67,6 +68,8 @@ public final class QueryBinder {
             if (query.recursive()) {
                 binding.recursiveBodies().add(rows);
                 binding.noteFragile();
+            } else if (Trees.isCorrelated(rows)) {
+                binding.noteCorrelated(rows);
             }
             scope = scope.with(
                     home.foldCommonTable(table.name()),

@@ -173,7 +173,9 @@ public final class Fragments {
                     value,
                     fetch.matches().stream().anyMatch(match -> match.column().isSameColumn(value))));
         }
-        return outputs.isEmpty() ? List.of(Fragment.Output.of("fed_one", SqlType.INTEGER)) : List.copyOf(outputs);
+        return outputs.isEmpty()
+                ? List.of(Fragment.Output.of(binding.source().unusedName("fed_one"), SqlType.INTEGER))
+                : List.copyOf(outputs);
     }
 
     private static @Nullable String nameOf(Scalar.ColumnRef column) {

@@ -72,7 +72,7 @@ final class SplitAggregationOverUnion implements Rule.OnProject {
                 .mapToObj(i -> new Field(
                         outputs.get(i) instanceof Scalar.ColumnRef key
                                 ? relation.attributes().get(key.index()).name()
-                                : "fed_p" + i,
+                                : context.binding().source().unusedName("fed_p" + i),
                         new Scalar.ResultRef(i, outputs.get(i).type())))
                 .toList();
         List<QueryNode> branches = union.operands().stream()
@@ -115,7 +115,9 @@ final class SplitAggregationOverUnion implements Rule.OnProject {
                 && IntStream.range(0, union.fields().size()).allMatch(i -> {
                     SqlType own = select.fields().get(i).value().type();
                     SqlType common = union.fields().get(i).value().type();
-                    return own.kind() == common.kind() && Objects.equals(own.collation(), common.collation());
+                    return own.kind() == common.kind()
+                            && (!own.is(Kind.DECIMAL) || own.scale() == common.scale())
+                            && Objects.equals(own.collation(), common.collation());
                 });
     }
 

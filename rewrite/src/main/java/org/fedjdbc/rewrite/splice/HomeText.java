@@ -89,7 +89,7 @@ public final class HomeText {
 
     /** An item of FROM that has one row. */
     String oneRow() {
-        return "(" + home.phrases().select("1 AS fed_one") + ") " + freshName();
+        return "(" + home.phrases().select("1 AS " + source.unusedName("fed_one")) + ") " + freshName();
     }
 
     /** Makes a query the input of another. */

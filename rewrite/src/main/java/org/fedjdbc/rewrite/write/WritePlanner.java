@@ -2,13 +2,21 @@ package org.fedjdbc.rewrite.write;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.fedjdbc.catalog.Name;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.bind.QueryBinder;
 import org.fedjdbc.rewrite.dialect.Facts;
+import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Arguments;
+import org.fedjdbc.rewrite.logical.Field;
+import org.fedjdbc.rewrite.logical.Lists;
 import org.fedjdbc.rewrite.logical.Modify;
+import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.physical.Plan;
@@ -16,6 +24,9 @@ import org.fedjdbc.rewrite.physical.PlannerOptions;
 import org.fedjdbc.rewrite.physical.WritePlan;
 import org.fedjdbc.rewrite.query.QueryPlanner;
 import org.fedjdbc.rewrite.sql.Sql;
+import org.fedjdbc.rewrite.syntax.Expression;
+import org.fedjdbc.rewrite.syntax.Source;
+import org.fedjdbc.rewrite.syntax.Span;
 import org.fedjdbc.rewrite.syntax.TableMentions.Mention;
 import org.fedjdbc.rewrite.syntax.Write;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class WritePlanner {
     /** @param rehearsal a query by which the home can find mistakes in a statement that it will not see */
     public record Result(WritePlan plan, Optional<Sql> rehearsal) {}
+
+    /** As in {@code excluded.c} and {@code VALUES(c)}. */
+    private static final Set<String> PROPOSED_ROW = Set.of("excluded", "values", "value");
 
     private WritePlanner() {}
 
@@ -60,11 +74,36 @@ public final class WritePlanner {
         List<Name> name = insert.table().name();
         Relation table =
                 new Relation(new Relation.Local(), List.of(), false, name.get(name.size() - 1), insert.table());
-        return QueryPlanner.plan(
-                        rows,
-                        binding,
-                        context.text(binding),
-                        insert.resolvesConflicts() ? context.options().withoutLookups() : context.options())
+        PlannerOptions options = insert.resolvesConflicts() ? context.options().withoutLookups() : context.options();
+        List<Field> seen = rows instanceof Project select ? seenByConflictClause(insert, select, binding) : List.of();
+        if (!seen.isEmpty()) {
+            rows = ((Project) rows).withFields(Lists.concat(rows.fields(), seen));
+            options = options.withoutReshaping();
+        }
+        return QueryPlanner.plan(rows, binding, context.text(binding), options)
                 .under(Modify.atHome(Modify.Verb.INSERT, table, rows));
+    }
+
+    /** Some homes let that clause use the columns of the query's tables, which must then keep their names and be fetched. */
+    private static List<Field> seenByConflictClause(Write.Insert insert, Project select, Binding binding) {
+        if (insert.onConflict() == null || select.has(Aggregation.class)) {
+            return List.of();
+        }
+        List<Span> values = insert.onConflict().assignments().stream()
+                .flatMap(each -> Stream.ofNullable(each.value()))
+                .map(Expression::span)
+                .toList();
+        Source source = binding.source();
+        Set<String> used = IntStream.range(0, source.tokens().size())
+                .filter(i -> source.token(i).isName()
+                        && values.stream()
+                                .anyMatch(value -> value.covers(source.token(i).span())))
+                .filter(i -> !PROPOSED_ROW.contains(source.token(i - 2).key()))
+                .mapToObj(i -> binding.home().fold(source.token(i).name()))
+                .collect(Collectors.toSet());
+        return select.relations().stream()
+                .flatMap(relation -> relation.fields().stream())
+                .filter(field -> used.contains(field.name()))
+                .toList();
     }
 }
