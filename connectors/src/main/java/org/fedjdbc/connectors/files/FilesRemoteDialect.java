@@ -18,6 +18,7 @@ import org.fedjdbc.rewrite.syntax.Query;
 import org.fedjdbc.rewrite.syntax.Refusal;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /** Files as a remote: the SQL of the embedded DuckDB that their rows flow through. */
 public final class FilesRemoteDialect extends FixedPointRemote {
@@ -134,5 +135,10 @@ public final class FilesRemoteDialect extends FixedPointRemote {
     public Spelling lock(boolean exclusive, Query.Wait patience) {
         throw Refusal.unsupported(
                 "Rows in files cannot be locked. Leave out the locking clause, or name only other tables in it.");
+    }
+
+    @Override
+    public Sql paging(@Nullable Sql limit, @Nullable Sql offset) {
+        return Sql.ifGiven(" LIMIT {0}", limit).then(Sql.ifGiven(" OFFSET {0}", offset));
     }
 }

@@ -110,4 +110,9 @@ public class GenericRemoteDialect implements RemoteDialect {
     protected Spelling forUpdate() {
         return Spelling.of(" FOR UPDATE");
     }
+
+    @Override
+    public Sql paging(@Nullable Sql limit, @Nullable Sql offset) {
+        return Sql.ifGiven(" LIMIT {0}", limit).then(Sql.ifGiven(" OFFSET {0}", offset));
+    }
 }

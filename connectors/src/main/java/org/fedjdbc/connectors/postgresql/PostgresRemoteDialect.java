@@ -194,4 +194,9 @@ public record PostgresRemoteDialect(boolean unicode, Collation defaultCollation)
     public String only(String table) {
         return "ONLY " + table;
     }
+
+    @Override
+    public Sql paging(@Nullable Sql limit, @Nullable Sql offset) {
+        return Sql.ifGiven(" LIMIT {0}", limit).then(Sql.ifGiven(" OFFSET {0}", offset));
+    }
 }

@@ -233,10 +233,7 @@ public interface RemoteDialect {
     }
 
     /** LIMIT and OFFSET, led by a space. At least one is given. */
-    default Sql paging(@Nullable Sql limit, @Nullable Sql offset) {
-        return (limit == null ? Sql.EMPTY : Sql.format(" LIMIT {0}", limit))
-                .then(offset == null ? Sql.EMPTY : Sql.format(" OFFSET {0}", offset));
-    }
+    Sql paging(@Nullable Sql limit, @Nullable Sql offset);
 
     /** The locking clause, led by a space. */
     default Spelling lock(boolean exclusive, Query.Wait patience) {

@@ -64,6 +64,11 @@ public final class Sql {
         return sql.add(template.substring(copied)).build();
     }
 
+    /** Nothing without an argument. */
+    public static Sql ifGiven(String template, @Nullable Sql argument) {
+        return argument == null ? EMPTY : format(template, argument);
+    }
+
     public static Sql join(String separator, List<Sql> elements) {
         Builder sql = new Builder();
         for (int i = 0; i < elements.size(); i++) {
