@@ -83,7 +83,7 @@ class JSqlParserTest {
     @ParameterizedTest
     @EnumSource
     void everyMentionOfATableIsFound(Home home) throws Exception {
-        List<String> statements = statements(home, SEED);
+        List<String> statements = statements(home);
         List<String> failures = new ArrayList<>();
         int compared = 0;
         for (String sql : statements) {
@@ -130,7 +130,7 @@ class JSqlParserTest {
     void whatIsPrintedParses(Home home, Dialect syntax, RemoteDialect remote) throws Exception {
         String catalog = Schemas.shop() + Schemas.tpch(table -> "a").replaceAll("CREATE SERVER .*", "");
         FakeFacts facts = new FakeFacts(catalog, SIZES, home.dialect(), server -> remote);
-        List<String> statements = statements(home, SEED + (long) COUNT * syntax.ordinal());
+        List<String> statements = statements(home);
         List<String> failures = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         int sent = 0;
@@ -168,7 +168,7 @@ class JSqlParserTest {
                 .replaceFirst("SET \\w+ = 1, \\(", "SET (");
     }
 
-    private static List<String> statements(Home home, long firstSeed) throws Exception {
+    private static List<String> statements(Home home) throws Exception {
         List<String> statements = new ArrayList<>();
         for (String folder : List.of("reads", "writes")) {
             CaseFile.readAll(folder).stream()
@@ -178,7 +178,7 @@ class JSqlParserTest {
                     .forEach(step -> statements.add(step.sql()));
         }
         IntStream.rangeClosed(1, 22).forEach(number -> statements.add(Schemas.tpchQuery("q" + number)));
-        for (long seed = firstSeed; seed < firstSeed + COUNT; seed++) {
+        for (long seed = SEED; seed < SEED + COUNT; seed++) {
             Choices choices = new Choices(seed);
             String target = choices.oneIn(4) ? choices.of(RandomWrites.TARGETS) : "";
             RandomQueries generator = new RandomQueries(choices, home.engine, target);
