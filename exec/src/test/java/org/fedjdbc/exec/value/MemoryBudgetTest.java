@@ -2,8 +2,8 @@ package org.fedjdbc.exec.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.ref.Reference;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -67,10 +67,9 @@ class MemoryBudgetTest {
     @Test
     @Timeout(30)
     void aLeakedBufferGivesItsMemoryBack() throws SQLException, InterruptedException {
-        RowBuffer buffer = overflowing(budget);
+        List<RowBuffer> open = new ArrayList<>(List.of(overflowing(budget)));
         assertThat(hasRoomFor(MB / 2)).isFalse();
-        Reference.reachabilityFence(buffer);
-        buffer = null;
+        open.clear();
         while (!hasRoomFor(MB)) {
             System.gc();
             Thread.sleep(10);
