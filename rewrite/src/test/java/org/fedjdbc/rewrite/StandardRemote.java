@@ -41,6 +41,8 @@ public record StandardRemote() implements RemoteDialect {
                 .with(Op.LIKE, StandardSql::like)
                 .with(Op.CASE, StandardSql.CASE)
                 .with(List.of(Op.COALESCE, Op.UPPER, Op.LOWER), StandardSql::function)
+                .with(Op.SUBSTRING, Spelling.function("SUBSTR"))
+                .with(StandardSql.DATE_FIELDS, StandardSql::extract)
                 .spelling(call);
     }
 
