@@ -44,7 +44,8 @@ record RowAddresses(Binding binding, NameResolver names, Predicates predicates) 
     /** The foreign table whose row address this is, unless it has a column of that name. */
     private Optional<Relation> addressed(Expression operand, Scope scope) {
         String address = binding.home().rowAddress().orElse(null);
-        return operand instanceof Expression.Identifier name
+        return address != null
+                        && operand instanceof Expression.Identifier name
                         && name.parts().size() == 2
                         && binding.home().fold(name.parts().get(1)).equals(address)
                 ? names.relation(name.parts().get(0), scope)

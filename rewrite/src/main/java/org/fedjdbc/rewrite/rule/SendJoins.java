@@ -26,6 +26,7 @@ import org.fedjdbc.rewrite.remote.Target;
  */
 final class SendJoins implements Rule.OnProject {
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public Project rewrite(Project select, RuleContext context) {
         if (!(select.from() instanceof Join from) || select.has(Lock.class)) {
             return select;

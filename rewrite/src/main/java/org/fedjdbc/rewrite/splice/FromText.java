@@ -28,6 +28,7 @@ record FromText(Project select, HomeText text) {
     }
 
     /** Where its join cannot go with it, a relation of one row leaves the joins around it as they were. */
+    @SuppressWarnings("ReferenceEquality")
     private void remove(FromNode item) {
         Optional<From.Join> needless = parts().flatMap(
                         part -> part instanceof From.Join join ? Stream.of(join) : Stream.empty())
