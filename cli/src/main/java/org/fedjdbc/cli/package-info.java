@@ -1,0 +1,2 @@
+/** The {@code fed} command and its subcommands. */
+package org.fedjdbc.cli;
