@@ -200,6 +200,15 @@
               <arg>${plain.concatenation}</arg>
             </compilerArgs>
           </configuration>
+          <executions>
+            <!-- Tests reach into modules, so they are compiled and run on the classpath. -->
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -220,6 +229,7 @@
             <!-- A zone with summer time, and unlike those of the test servers, exposes conversions. -->
             <!-- On two cores, the optimising compiler costs the tests more than it gives them. -->
             <argLine>-Duser.timezone=America/New_York -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>

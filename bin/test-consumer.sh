@@ -15,6 +15,19 @@ cp -r driver/src/it/consumer "$work"
 brought=$(ls "$work/consumer/target/dependency" | sed -E 's/-[0-9].*//' | grep -vE '^(fed-.*|duckdb_jdbc|h2|jsqlparser|jspecify|error_prone_annotations)$' | xargs)
 [[ $brought == 'caffeine slf4j-api' ]] || { echo "The driver brings: $brought" >&2; exit 1; }
 
-rows=$("${JAVA_HOME:+$JAVA_HOME/bin/}java" -cp "$work/consumer/target/classes:$work/consumer/target/dependency/*" Consumer)
-[[ $rows == 6 ]] || { echo "The outside project counted $rows rows." >&2; exit 1; }
-echo "An outside project runs a federated query."
+# It prints its count of rows, whether JMX shows its statements, and whether it can see the driver's insides.
+expect() {
+  local printed
+  printed=$("${JAVA_HOME:+$JAVA_HOME/bin/}java" "${@:2}" Consumer)
+  [[ $printed == "$1" ]] || { echo "The outside project printed '$printed', and not '$1'." >&2; exit 1; }
+}
+target=$work/consumer/target
+expect '6 true open' -cp "$target/classes:$target/dependency/*"
+
+mkdir "$target/modules"
+mv "$target"/dependency/{fed-*,caffeine-*,slf4j-*} "$target/modules"
+on_module_path=(-p "$target/modules" --add-modules org.fedjdbc -cp "$target/classes:$target/dependency/*")
+expect '6 true closed' "${on_module_path[@]}"
+mv "$target"/dependency/{duckdb_jdbc-*,h2-*} "$target/modules"
+expect '6 true closed' "${on_module_path[@]}"
+echo "An outside project runs a federated query, on the classpath and on the module path."

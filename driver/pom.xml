@@ -32,8 +32,6 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <!-- Only the top package is public. -->
-              <excludePackageNames>org.fedjdbc.driver</excludePackageNames>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
             </configuration>

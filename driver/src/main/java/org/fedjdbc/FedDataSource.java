@@ -95,4 +95,15 @@ public final class FedDataSource extends Standalone implements DataSource {
     public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
         return new FedDriver().getParentLogger();
     }
+
+    // Declared here, since other modules cannot see the class that has them.
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        return super.unwrap(type);
+    }
+
+    @Override
+    public boolean isWrapperFor(Class<?> type) {
+        return super.isWrapperFor(type);
+    }
 }

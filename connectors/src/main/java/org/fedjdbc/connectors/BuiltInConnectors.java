@@ -33,5 +33,14 @@ public final class BuiltInConnectors {
             new GenericConnector(),
             "jdbc:duckdb:");
 
+    static {
+        // An application may have this module on the module path, and its databases' drivers on the classpath.
+        Module classpath = ClassLoader.getSystemClassLoader().getUnnamedModule();
+        BuiltInConnectors.class
+                .getModule()
+                .addReads(classpath)
+                .addExports(PostgresConnector.class.getPackageName(), classpath);
+    }
+
     private BuiltInConnectors() {}
 }
