@@ -29,6 +29,13 @@ class StatementSizeTest {
         assertThat(plan(TRINO, replacements(600))).contains("it has too many values for one remote statement");
     }
 
+    @Test
+    void filtersThatAreTooLargeTogetherAreSharedWithTheHome() {
+        String values = " IN (" + String.join(", ", Collections.nCopies(1500, "?")) + ")";
+        assertThat(plan(TRINO, "n" + values + " AND ref" + values + " AND big" + values))
+                .contains("WHERE TRUE AND TRUE AND big IN");
+    }
+
     private static String nestedTests(int depth) {
         return "(".repeat(depth) + "n > 0" + ") = (ref > 0)".repeat(depth);
     }

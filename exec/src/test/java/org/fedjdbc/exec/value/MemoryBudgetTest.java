@@ -3,10 +3,10 @@ package org.fedjdbc.exec.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -67,9 +67,9 @@ class MemoryBudgetTest {
     @Test
     @Timeout(30)
     void aLeakedBufferGivesItsMemoryBack() throws SQLException, InterruptedException {
-        List<RowBuffer> open = new ArrayList<>(List.of(overflowing(budget)));
+        AtomicReference<RowBuffer> open = new AtomicReference<>(overflowing(budget));
         assertThat(hasRoomFor(MB / 2)).isFalse();
-        open.clear();
+        open.set(null);
         while (!hasRoomFor(MB)) {
             System.gc();
             Thread.sleep(10);

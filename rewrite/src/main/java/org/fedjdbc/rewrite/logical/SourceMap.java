@@ -29,6 +29,8 @@ public final class SourceMap {
     /** The user's words on one short line, for EXPLAIN. */
     public String quote(Span span) {
         String written = span.of(source.text()).replaceAll("\\s+", " ").strip();
-        return written.length() > LONGEST_QUOTE ? written.substring(0, LONGEST_QUOTE - 3) + "..." : written;
+        return written.codePointCount(0, written.length()) > LONGEST_QUOTE
+                ? written.substring(0, written.offsetByCodePoints(0, LONGEST_QUOTE - 3)) + "..."
+                : written;
     }
 }

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import org.fedjdbc.rewrite.dialect.RemoteDialect;
+import java.util.function.Predicate;
 import org.fedjdbc.rewrite.logical.Condition;
 import org.fedjdbc.rewrite.logical.Fetch;
 import org.fedjdbc.rewrite.logical.FromNode;
@@ -35,9 +35,17 @@ final class SendFilters implements Rule.OnProject {
         if (select.fetches().isEmpty()) {
             return select;
         }
+        // Each filter fits its server on its own, but together they may have too many values.
+        Project all = send(select, context, fetch -> true);
+        return all.fetches().stream().allMatch(fetch -> fetch.query().where().size() < 2 || context.canSend(fetch))
+                ? all
+                : send(select, context, context::canSend);
+    }
+
+    private static Project send(Project select, RuleContext context, Predicate<Fetch> fits) {
         Project noted = select;
         Set<Condition> moved = Lists.identitySet(List.of());
-        IdentityHashMap<FromNode, FromNode> filtered = new IdentityHashMap<>();
+        IdentityHashMap<FromNode, FromNode> narrowed = new IdentityHashMap<>();
         for (PredicateInference.Input input : PredicateInference.inputsOf(select)) {
             if (!(input.node() instanceof Fetch fetch)) {
                 continue;
@@ -52,7 +60,7 @@ final class SendFilters implements Rule.OnProject {
                 Filters.Filter filter =
                         Filters.of(restriction.test(), fetch.query().from(), context.target(fetch));
                 Scalar sent = filter.sent();
-                if (sent != null && hasRoom(fetch, where, sent, context)) {
+                if (sent != null && fits.test(filtered(fetch, Lists.append(where, Condition.implied(sent))))) {
                     boolean moves = filter.isExact() && restriction.movable() && moved.add(restriction.condition());
                     where.add(moves ? restriction.condition() : Condition.implied(sent));
                 }
@@ -66,15 +74,12 @@ final class SendFilters implements Rule.OnProject {
                                     + filter.obstacle());
                 }
             }
-            filtered.put(fetch, fetch.with(fetch.query().reading(fetch.query().from(), where)));
+            narrowed.put(fetch, filtered(fetch, where));
         }
-        return noted.replacing(node -> filtered.getOrDefault(node, node)).withoutConditions(moved);
+        return noted.replacing(node -> narrowed.getOrDefault(node, node)).withoutConditions(moved);
     }
 
-    /** Each filter fits the server on its own, but a server that takes few values may not take them all. */
-    private static boolean hasRoom(Fetch fetch, List<Condition> where, Scalar next, RuleContext context) {
-        return context.target(fetch).dialect().can(RemoteDialect.Ability.QUERIES)
-                || context.canSend(fetch.with(
-                        fetch.query().reading(fetch.query().from(), Lists.append(where, Condition.implied(next)))));
+    private static Fetch filtered(Fetch fetch, List<Condition> where) {
+        return fetch.with(fetch.query().reading(fetch.query().from(), where));
     }
 }
