@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -67,9 +66,7 @@ class MemoryBudgetTest {
     @Test
     @Timeout(30)
     void aLeakedBufferGivesItsMemoryBack() throws SQLException, InterruptedException {
-        AtomicReference<RowBuffer> open = new AtomicReference<>(overflowing(budget));
-        assertThat(hasRoomFor(MB / 2)).isFalse();
-        open.set(null);
+        leakBuffer();
         while (!hasRoomFor(MB)) {
             System.gc();
             Thread.sleep(10);
@@ -89,6 +86,12 @@ class MemoryBudgetTest {
             open.releaseAll();
             running.releaseAll();
         }
+    }
+
+    private void leakBuffer() throws SQLException {
+        RowBuffer buffer = overflowing(budget);
+        assertThat(hasRoomFor(MB / 2)).isFalse();
+        assertThat(buffer.rows()).isPositive();
     }
 
     private boolean hasRoomFor(long bytes) {
