@@ -3,8 +3,8 @@ WITH u AS (SELECT id, md5(name) AS m FROM a1) SELECT x.m FROM u x JOIN u y ON y.
 | └─ With
 |    ├─ Project x.m
 |    │  └─ Join y.id = x.id
-|    │     ├─ Scan x
-|    │     └─ Scan y
+|    │     ├─ Read WITH query x
+|    │     └─ Read WITH query y
 |    └─ Project id, md5(name)
 |       └─ Fragment 1 on server a
 |          │  Remote SQL: SELECT t1.id AS c1, t1.name AS c2 FROM a1 t1

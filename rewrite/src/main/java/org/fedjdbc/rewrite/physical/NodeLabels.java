@@ -61,6 +61,9 @@ public record NodeLabels(@Nullable SourceMap wording) {
                     && relation.foreignTable()
                             .filter(table -> !table.name().equalsIgnoreCase(alias.text()))
                             .isPresent();
+            if (relation.origin() instanceof Relation.Derived) {
+                return "Read WITH query " + relation;
+            }
             return "Scan " + relation + (aliased ? " as " + alias : "");
         } else if (from instanceof DerivedTable table) {
             return labelled(
