@@ -19,6 +19,8 @@ class BuiltInConnectorsTest {
         "duckdb, DuckDbRemote, false",
         "sqlite, SqliteRemote, false",
         "sqlserver, SqlServerRemote, false",
+        "p6spy:sqlite, SqliteRemote, false",
+        "p6spy:postgresql, GenericRemote, false",
         "trino, GenericRemote, false",
         "db2, GenericRemote, false"
     })

@@ -27,6 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fedjdbc.FedConnection;
 import org.fedjdbc.cli.Fed;
+import org.fedjdbc.conformance.harness.Answer;
 import org.fedjdbc.conformance.harness.Cli;
 import org.fedjdbc.conformance.harness.Engine;
 import org.fedjdbc.conformance.harness.Ledger;
@@ -224,6 +225,8 @@ class AtomicCommitTest {
                 Connection connection = DriverManager.getConnection(bank.url(Map.of("own", relay)))) {
             IntSupplier recover = () ->
                     Fed.run(new PrintWriter(output), new PrintWriter(output), "recover", "--url", bank.url(Map.of()));
+            // The commit is held up for a whole recovery, and would be taken for dead if that were slow.
+            Answer.update(connection, "SET idle_in_transaction_session_timeout = '2min'");
             payBoth(connection);
             AtomicInteger meanwhile = new AtomicInteger();
             relay.on("COMMIT", false, () -> meanwhile.set(recover.getAsInt()));

@@ -36,6 +36,7 @@ public final class RowBuffer implements AutoCloseable {
     private @Nullable FileChannel file;
     private long rows;
     private long bytes;
+    private boolean released;
 
     public RowBuffer(int width, MemoryBudget budget) {
         this.width = width;
@@ -137,6 +138,9 @@ public final class RowBuffer implements AutoCloseable {
 
     /** Reads from the first row. No more rows may be added meanwhile. */
     public RowSource read() {
+        if (released) {
+            throw new IllegalStateException("The buffer has been closed");
+        }
         if (filling != null) {
             pages.add(filling.flip()::duplicate);
             filling = null;
@@ -175,6 +179,7 @@ public final class RowBuffer implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         if (claim != null) {
+            released = true;
             pages = new ArrayList<>();
             claim.releaseAll();
         }
