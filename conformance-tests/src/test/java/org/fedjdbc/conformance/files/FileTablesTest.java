@@ -29,7 +29,7 @@ import org.fedjdbc.conformance.harness.Store;
 import org.fedjdbc.connectors.files.store.LocalStore;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Reads and writes, the same on a folder and on a bucket. */
@@ -80,9 +80,13 @@ class FileTablesTest {
         }
     }
 
+    static Stream<Arguments> otherHomes() {
+        return Shelf.folderAndBucketFor(Engine.MARIADB, Engine.DUCKDB);
+    }
+
     @ParameterizedTest
-    @EnumSource(names = {"MARIADB", "DUCKDB"})
-    void otherHomesArchiveTheirOwnTypes(Engine engine) throws Exception {
+    @MethodSource("otherHomes")
+    void otherHomesArchiveTheirOwnTypes(Engine engine, Shelf shelf) throws Exception {
         String columns = engine.spell(
                         "id int, name varchar(9), price decimal(9,2), r real, y bytea, day date, ts timestamp, tz timestamptz, flag boolean, big ")
                 + (engine.isMySql() ? "bigint unsigned" : "ubigint");
@@ -91,8 +95,8 @@ class FileTablesTest {
                         "CREATE TABLE h (" + columns + ")",
                         "INSERT INTO h VALUES (1, '', 1.5, 1.25, 'ab', '1500-03-01', '2024-03-10 02:30:00.000001', '2024-01-01 10:00:00', true, 18446744073709551615)",
                         "INSERT INTO h (id) VALUES (2)");
-        try (Shelf shelf = Shelf.folder().table("c", columns).table("p", columns, "format 'parquet'");
-                Connection connection = home.federate(shelf.catalog())) {
+        shelf.table("c", columns).table("p", columns, "format 'parquet'");
+        try (Connection connection = home.federate(shelf.catalog())) {
             update(connection, "INSERT INTO c SELECT * FROM h");
             update(connection, "INSERT INTO p SELECT * FROM c");
             assertThat(rows(connection, "SELECT * FROM p ORDER BY id"))

@@ -3,18 +3,20 @@ package org.fedjdbc.conformance.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.fedjdbc.conformance.harness.Answer.rows;
 
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.fedjdbc.conformance.harness.Engine;
 import org.fedjdbc.conformance.harness.Store;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Parquet as other tools write it. */
@@ -22,6 +24,9 @@ class ParquetFilesTest {
     private static final Store HOME = Store.create(Engine.POSTGRESQL).run("""
                     CREATE TABLE plain AS SELECT id::int, x, x::real AS r
                     FROM unnest('{1,NaN,2, 3,3,NaN, NaN,NaN,NaN, -0,NULL,-0, 7,8,9}'::float8[]) WITH ORDINALITY u (x, id)""");
+
+    @TempDir
+    private Path folder;
 
     /** PyArrow wrote the file from the rows of {@code plain}, in groups of three. The second NaN has its sign bit set. */
     @ParameterizedTest
@@ -48,19 +53,28 @@ class ParquetFilesTest {
         }
     }
 
-    private static String catalog(Path folder, String query, String columns) {
+    private String catalog(Shelf shelf, String query, String columns) throws IOException {
         Path file = folder.resolve("a.parquet");
         Store.create(Engine.DUCKDB).run("COPY (%s) TO '%s' (FORMAT parquet)".formatted(query, file));
-        return "CREATE SERVER files FOREIGN DATA WRAPPER file_fdw; CREATE FOREIGN TABLE t (%s) SERVER files OPTIONS (filename '%s', format 'parquet');"
-                .formatted(columns, file);
+        return shelf.put("t/a.parquet", Files.readAllBytes(file))
+                .table("t", columns, "format 'parquet'")
+                .catalog();
+    }
+
+    static Stream<Arguments> homesWithArrays() {
+        return Shelf.folderAndBucketFor(Engine.POSTGRESQL, Engine.DUCKDB);
+    }
+
+    static Stream<Arguments> homes() {
+        return Shelf.folderAndBucketFor(Engine.POSTGRESQL, Engine.MARIADB, Engine.DUCKDB);
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "DUCKDB"})
-    void aListIsAnArray(Engine home, @TempDir Path folder) throws Exception {
+    @MethodSource("homesWithArrays")
+    void aListIsAnArray(Engine home, Shelf shelf) throws Exception {
         String texts = "ARRAY['a,b', NULL, 'NULL', '', ' q\"''\\{} ', 'é\n']";
         String catalog = catalog(
-                folder,
+                shelf,
                 "SELECT [1, NULL] n, %s s, [[1.5], ['NaN'::double]] m, []::int[] e, NULL::int[] z, [unhex('00ff5c')] b, [DATE '2024-02-29'] d"
                         .formatted(texts),
                 "n int[], s text[], m double precision[][], e int[], z int[], b bytea[], d date[]");
@@ -74,10 +88,10 @@ class ParquetFilesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "DUCKDB"})
-    void aStructOrMapIsJsonAndSoIsAListThatIsNotDeclaredAnArray(Engine home, @TempDir Path folder) throws Exception {
+    @MethodSource("homes")
+    void aStructOrMapIsJsonAndSoIsAListThatIsNotDeclaredAnArray(Engine home, Shelf shelf) throws Exception {
         String catalog = catalog(
-                folder,
+                shelf,
                 "SELECT {a: 'NaN \"', b: ['NaN'::double, 1.5], c: NULL::int} s, MAP {'k': 1} m, ['x', NULL] l, NULL::STRUCT(a int) z",
                 "s json, m json, l text, z json");
         try (Connection connection = (home == Engine.POSTGRESQL ? HOME : Store.create(home)).federate(catalog)) {
@@ -90,9 +104,10 @@ class ParquetFilesTest {
         }
     }
 
-    @Test
-    void aListOfStructsIsAnArrayOfJson(@TempDir Path folder) throws Exception {
-        try (Connection connection = HOME.federate(catalog(folder, "SELECT [{a: 'x\"y'}, NULL] l", "l jsonb[]"))) {
+    @ParameterizedTest
+    @MethodSource("org.fedjdbc.conformance.files.Shelf#folderAndBucket")
+    void aListOfStructsIsAnArrayOfJson(Shelf shelf) throws Exception {
+        try (Connection connection = HOME.federate(catalog(shelf, "SELECT [{a: 'x\"y'}, NULL] l", "l jsonb[]"))) {
             assertThat(rows(connection, "SELECT l[1] ->> 'a', l[2] IS NULL FROM t"))
                     .containsExactly("x\"y|true");
         }

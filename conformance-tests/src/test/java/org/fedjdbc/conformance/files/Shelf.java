@@ -18,12 +18,14 @@ import org.fedjdbc.catalog.Catalog;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.catalog.UserMapping;
+import org.fedjdbc.conformance.harness.Engine;
 import org.fedjdbc.connectors.BuiltInConnectors;
 import org.fedjdbc.connectors.files.FilesConnector;
 import org.fedjdbc.connectors.files.store.LocalStore;
 import org.fedjdbc.connectors.files.store.ObjectStore;
 import org.fedjdbc.connectors.files.store.Scratch;
 import org.fedjdbc.connectors.files.store.StoredObject;
+import org.junit.jupiter.params.provider.Arguments;
 
 /** An empty place for files, which a test reaches both directly and as server {@code files}. */
 final class Shelf implements AutoCloseable {
@@ -84,6 +86,10 @@ final class Shelf implements AutoCloseable {
     /** For what depends on the kind of store, but hardly on the service. OSS takes part only if it is the real one. */
     static Stream<Shelf> folderAndBucket() {
         return each(() -> real("oss"));
+    }
+
+    static Stream<Arguments> folderAndBucketFor(Engine... homes) {
+        return Stream.of(homes).flatMap(home -> folderAndBucket().map(shelf -> Arguments.of(home, shelf)));
     }
 
     static Stream<Shelf> all() {
