@@ -55,6 +55,10 @@ public final class Bindings {
         return Optional.of(filled);
     }
 
+    public Sql requireSendable(Sql sql) throws PlanFailure {
+        return sendable(sql).orElseThrow(() -> new PlanFailure(PlanFailure.Reason.VALUE_UNSENDABLE));
+    }
+
     private Slot bind(Slot slot) {
         if (slot instanceof Slot.Value constant) {
             return new Bound(constant.value(), constant.type());

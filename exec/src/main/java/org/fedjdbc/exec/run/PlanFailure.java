@@ -1,6 +1,11 @@
 package org.fedjdbc.exec.run;
 
 import java.sql.SQLException;
+import org.fedjdbc.exec.concurrent.Execution;
+import org.fedjdbc.exec.session.Session;
+import org.fedjdbc.exec.spi.Fault;
+import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +40,16 @@ public final class PlanFailure extends SQLException {
     PlanFailure(Reason reason, @Nullable SQLException cause) {
         super("The plan does not hold", SqlState.UNSUPPORTED.code(), cause);
         this.reason = reason;
+    }
+
+    /** Has the home compute a value or keys. The statement itself might never have evaluated what fails there, so it is given the chance. */
+    static <T> T inAdvance(Session session, Execution execution, Jdbc.Work<T> work) throws SQLException {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            boolean evaluation = !(e instanceof RemoteFailure) && session.home().classify(e) != Fault.CONFLICT;
+            throw evaluation && !execution.isStopped() ? new PlanFailure(Reason.LOOKUP_FAILED, e) : e;
+        }
     }
 
     Reason reason() {

@@ -112,7 +112,7 @@ public final class Planning {
     /** Has the query planned anew if a fragment's size was far from its estimate. */
     void learn(Plan plan, PlanRun run, PlannerOptions options) throws SQLException {
         for (Fragment fragment : options.lookups() ? plan.fragments() : List.<Fragment>of()) {
-            PlanRun.Fetched fetched = run.fetched(fragment).orElseThrow();
+            Fetched fetched = run.fetched(fragment).orElseThrow();
             OptionalInt offset = fragment.fetch().offset();
             // A few keys tell little of the rest of a table.
             double rows = fetched.rows().rows() / Math.max(fetched.keys().share, LEAST_TELLING_SHARE);

@@ -17,10 +17,10 @@ import org.fedjdbc.exec.forward.Forwarder;
 import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.run.Bindings;
 import org.fedjdbc.exec.run.Clusters;
+import org.fedjdbc.exec.run.Fetched;
 import org.fedjdbc.exec.run.HomeStatements;
 import org.fedjdbc.exec.run.LiveFacts;
 import org.fedjdbc.exec.run.Outcome;
-import org.fedjdbc.exec.run.PlanRun;
 import org.fedjdbc.exec.run.Planning;
 import org.fedjdbc.exec.run.Reads;
 import org.fedjdbc.exec.run.Request;
@@ -160,7 +160,7 @@ final class Explainer {
 
     private static List<String> measure(Session session, Request request, boolean verbose) throws SQLException {
         List<Plan> plans = new ArrayList<>();
-        Map<Fragment, PlanRun.Fetched> costs = new HashMap<>();
+        Map<Fragment, Fetched> costs = new HashMap<>();
         long start = System.nanoTime();
         long rows = 0;
         try (Outcome outcome = Reads.run(session, request, false, (plan, run) -> {
@@ -178,7 +178,7 @@ final class Explainer {
         Plan plan = plans.get(0);
         Map<Fragment, List<String>> details = new HashMap<>();
         for (Fragment fragment : plan.fragments()) {
-            PlanRun.Fetched cost = requireNonNull(costs.get(fragment));
+            Fetched cost = requireNonNull(costs.get(fragment));
             List<String> lines = new ArrayList<>(List.of("Actual: "
                     + (plan.home() == null
                             ? cost(rows, total)

@@ -300,7 +300,8 @@ public final class Writes implements AutoCloseable {
                                         known.writer(), declared(cell, run.bindings()), cell.column())));
                     }
                 }
-                return run.bind(plan.sql().fill(slot -> assigned.getOrDefault(slot, Sql.slot(slot))));
+                return run.bindings()
+                        .requireSendable(plan.sql().fill(slot -> assigned.getOrDefault(slot, Sql.slot(slot))));
             }
         });
         if (plan.generatesKeys()) {
