@@ -24,8 +24,9 @@ public final class SqlServerInH2 {
 
     static final String DICTIONARY = """
             CREATE SCHEMA sys;
-            CREATE VIEW sys.databases AS SELECT DATABASE() name, 1 snapshot_isolation_state;
-            CREATE VIEW sys.tables AS SELECT '"' || lower(table_name) || '"' object_id, row_count_estimate n, remarks FROM INFORMATION_SCHEMA.tables WHERE table_type = 'BASE TABLE';
+            CREATE TABLE sys.databases AS SELECT DATABASE() name, 5 database_id, 0 is_read_committed_snapshot_on, 0 snapshot_isolation_state;
+            CREATE VIEW sys.tables AS SELECT '"' || lower(table_name) || '"' object_id, lower(table_name) name, table_schema schema_id, '2024-01-01' create_date,
+              row_count_estimate n, remarks FROM INFORMATION_SCHEMA.tables WHERE table_type = 'BASE TABLE';
             CREATE VIEW sys.partitions AS SELECT object_id, 1 index_id, n "rows" FROM sys.tables;
             CREATE VIEW sys.triggers AS SELECT object_id parent_id, 0 is_disabled FROM sys.tables WHERE remarks = 'trigger';
             CREATE VIEW sys.columns AS SELECT '"' || lower(table_name) || '"' object_id, column_name name, column_name column_id, 0 is_computed, 0 system_type_id,
@@ -68,8 +69,12 @@ public final class SqlServerInH2 {
     private SqlServerInH2() {}
 
     static String translate(String sql) throws SQLException {
-        if (sql.matches("(?s)(SET|UPDATE STATISTICS) .*")) {
+        if (sql.matches("(?s)(SET|UPDATE STATISTICS|IF) .*")) {
             return "SET @ignored = 1";
+        } else if (sql.matches("(?s).* ORDER BY \\w+\n\\).*")) {
+            throw new SQLException("The ORDER BY clause is invalid in derived tables.", "S0001", 1033);
+        } else if (sql.contains("(WITH ")) {
+            throw new SQLException("Incorrect syntax near the keyword 'WITH'.", "S0001", 156);
         } else if (sql.contains(" FULL JOIN ")) {
             throw new SQLException(BEYOND, "S0001");
         }
@@ -86,6 +91,11 @@ public final class SqlServerInH2 {
                         "SELECT $2 FROM FINAL TABLE ($1$3) INSERTED")
                 .replace("OBJECT_ID(?)", "LOWER(REPLACE(?, '\"PUBLIC\".', ''))")
                 .replace("DB_NAME()", "DATABASE()")
+                .replace("SCHEMA_NAME()", "CURRENT_SCHEMA")
+                .replace("SCHEMA_NAME(schema_id)", "schema_id")
+                .replace("CONVERT(varchar(23), create_date, 121)", "create_date")
+                .replace("HAS_DBACCESS(name)", "CASE name WHEN 'barred' THEN 0 ELSE 1 END")
+                .replaceAll("HAS_PERMS_BY_NAME\\(.*?'\\)", "1")
                 .replace("NCHAR(0)", "CAST(CHAR(0) AS varchar)")
                 .replace("COUNT_BIG(", "COUNT(")
                 .replace("LIKE N'%[^ -~]%'", "REGEXP '[^ -~]'")

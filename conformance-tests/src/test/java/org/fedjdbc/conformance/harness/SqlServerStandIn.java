@@ -7,6 +7,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ public final class SqlServerStandIn {
 
     private final AtomicReference<Failure> failure = new AtomicReference<>();
     private final String url;
+    private volatile int lastLevel;
 
     static {
         Jdbc.unchecked(() -> {
@@ -69,6 +71,11 @@ public final class SqlServerStandIn {
         return received;
     }
 
+    /** The isolation level at which the last statement ran. */
+    public int lastLevel() {
+        return lastLevel;
+    }
+
     /** The next statement that contains {@code text} fails with this error. */
     public void failOnce(String text, int code, boolean aborts) {
         failure.set(new Failure(text, code, aborts));
@@ -84,6 +91,7 @@ public final class SqlServerStandIn {
     private final class Session {
         private final Connection h2 = DriverManager.getConnection(url);
         private boolean aborted;
+        private int level = Connection.TRANSACTION_READ_COMMITTED;
 
         Session() throws SQLException {}
 
@@ -98,8 +106,14 @@ public final class SqlServerStandIn {
                             asked -> asked.equals("getDatabaseMajorVersion") ? none -> 16 : null);
                 case "setTransactionIsolation" ->
                     arguments -> {
-                        receive("isolation " + arguments[0]);
-                        h2.setTransactionIsolation(arguments[0].equals(4096) ? 6 : (int) arguments[0]);
+                        level = (int) arguments[0];
+                        h2.setTransactionIsolation(level == 4096 ? 6 : level);
+                        return null;
+                    };
+                case "commit" ->
+                    arguments -> {
+                        receive("commit");
+                        h2.commit();
                         return null;
                     };
                 default -> null;
@@ -109,10 +123,20 @@ public final class SqlServerStandIn {
         /** H2 gets it only when it is run, since it must be told the types of the binds. */
         private PreparedStatement statement(String prepared) {
             Map<Integer, Bind> binds = new TreeMap<>();
+            List<List<Bind>> batch = new ArrayList<>();
             AtomicReference<PreparedStatement> running = new AtomicReference<>();
             AtomicInteger maxRows = new AtomicInteger();
             return Overrides.of(PreparedStatement.class, running::get, method -> switch (method) {
-                case "setFetchSize" -> arguments -> null;
+                case "setFetchSize", "setQueryTimeout" -> arguments -> null;
+                case "addBatch" -> arguments -> batch.add(List.copyOf(binds.values()));
+                case "executeLargeBatch" ->
+                    arguments -> {
+                        long[] counts = new long[batch.size()];
+                        for (int i = 0; i < counts.length; i++) {
+                            counts[i] = run(prepared, batch.remove(0), 0).getUpdateCount();
+                        }
+                        return counts;
+                    };
                 case "setMaxRows" -> arguments -> maxRows.getAndSet((int) arguments[0]);
                 case "getResultSet" ->
                     arguments ->
@@ -140,6 +164,7 @@ public final class SqlServerStandIn {
 
         private PreparedStatement run(String sql, List<Bind> binds, int maxRows) throws SQLException {
             receive(sql + (binds.isEmpty() ? "" : " " + binds));
+            lastLevel = level;
             Iterator<Bind> next = binds.iterator();
             String typed = Pattern.compile("\\?")
                     .matcher(

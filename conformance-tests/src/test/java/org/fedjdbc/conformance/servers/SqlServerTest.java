@@ -1,6 +1,8 @@
 package org.fedjdbc.conformance.servers;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.fedjdbc.conformance.harness.Answer.rows;
 import static org.fedjdbc.conformance.harness.Answer.update;
 import static org.fedjdbc.conformance.harness.Stage.failure;
@@ -10,13 +12,18 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.fedjdbc.conformance.harness.Cli;
 import org.fedjdbc.conformance.harness.Engine;
+import org.fedjdbc.conformance.harness.Ledger;
 import org.fedjdbc.conformance.harness.Relay;
 import org.fedjdbc.conformance.harness.SqlServerStandIn;
+import org.fedjdbc.conformance.harness.Stage;
 import org.fedjdbc.conformance.harness.Store;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What SQL Server is sent, and what is made of its answers. It always runs on the stand-in, which can be made to fail. */
@@ -167,8 +174,87 @@ class SqlServerTest {
                     .isEqualTo(aborts);
             connection.commit();
             assertThat(server.rows("SELECT id FROM client")).hasSize(aborts ? 2 : 1);
-            assertThat(sent).contains("isolation 4096");
         }
+    }
+
+    /** A level is 2 for READ COMMITTED, 8 for SERIALIZABLE and 4096 for SNAPSHOT. */
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            0, 0, barred, 8,    8, 8
+            0, 1, barred, 4096, 8, 4096
+            1, 0, barred, 2,    2, 8
+            1, 1, barred, 2,    2, 4096
+            1, 1, plain,  8,    8, 8
+            """)
+    void noQueryRunsAtALevelThatShowsPartOfACommit(
+            int statementSnapshots, int snapshots, String otherDatabase, int lone, int committed, int repeatable)
+            throws SQLException {
+        server.run(
+                "UPDATE sys.databases SET is_read_committed_snapshot_on = %d, snapshot_isolation_state = %d"
+                        .formatted(statementSnapshots, snapshots),
+                "INSERT INTO sys.databases VALUES ('master', 1, 0, 0), ('%s', 6, 0, 0)".formatted(otherDatabase));
+        try (Connection connection = connect(POSTGRES)) {
+            assertThat(levelOfRead(connection)).isEqualTo(lone);
+            connection.setAutoCommit(false);
+            assertThat(levelOfRead(connection)).isEqualTo(lone);
+            update(connection, "DELETE FROM client WHERE id = 2");
+            assertThat(levelOfRead(connection)).isEqualTo(committed);
+            connection.commit();
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            assertThat(levelOfRead(connection)).isEqualTo(repeatable);
+            connection.setAutoCommit(true);
+            assertThat(levelOfRead(connection)).isEqualTo(lone);
+        }
+    }
+
+    private int levelOfRead(Connection connection) throws SQLException {
+        assertThat(rows(connection, "SELECT old_code FROM client WHERE id = 1")).containsExactly("a");
+        return standIn.lastLevel();
+    }
+
+    @Test
+    void afterAWriteAStatementsQueriesGoAsOneIfTheirValuesFit() throws SQLException {
+        String twice = "SELECT a.id, b.id FROM client a JOIN client b ON sqrt(a.id) = b.id";
+        String many = IntStream.range(0, 1100).mapToObj(i -> "'" + i + "'").collect(joining(", ", " NOT IN (", ")"));
+        try (Connection connection = connect(POSTGRES)) {
+            connection.setAutoCommit(false);
+            update(connection, "DELETE FROM client WHERE id = 2");
+            for (String query : List.of(twice, twice + " WHERE a.name" + many + " AND b.name" + many)) {
+                sent.clear();
+                assertThat(rows(connection, query)).containsExactly("1|1");
+                assertThat(sent)
+                        .filteredOn(sql -> sql.contains("t1."))
+                        .singleElement()
+                        .asString()
+                        .contains("LEFT JOIN")
+                        .doesNotContain("?");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void itCommitsLastWithTheHomeOrNeitherDoes(Engine home) throws Exception {
+        Ledger ledger = Ledger.open(Store.create(home), server);
+        assertThat(Cli.run(ledger.home(), ledger.catalog(), "check").out()).doesNotContain("cannot write");
+        try (Connection connection = ledger.connect("fed.home_xa=always")) {
+            Ledger.transfer(connection);
+            standIn.failOnce("commit", 3930, true);
+            assertThatThrownBy(connection::commit).hasMessageContaining("could not commit");
+            assertThat(ledger.balances()).isEqualTo("100 100");
+
+            Ledger.transfer(connection);
+            connection.commit();
+            assertThat(ledger.balances()).isEqualTo("90 110");
+
+            // The commit itself has gone through by then.
+            Ledger.transfer(connection);
+            standIn.failOnce("sp_flush_log", 229, false);
+            connection.commit();
+            assertThat(ledger.balances()).isEqualTo("80 120");
+        }
+        Stage.eventually(() -> ledger.recover().status() == 0
+                && server.rows("SELECT id FROM fedjdbc_decision").isEmpty());
     }
 
     @Test
@@ -189,12 +275,24 @@ class SqlServerTest {
                 "(id int, name text) SERVER ms OPTIONS (table '[PUBLIC].client', row_estimate_method 'showplan_all')",
                 "(id int, name text OPTIONS (column_name 'name')) SERVER ms OPTIONS (schema_name 'PUBLIC', table_name 'client')",
                 "(name text, id int) SERVER ms OPTIONS (query 'SELECT id, name FROM client -- all')",
+                "(id int, name text) SERVER ms OPTIONS (query 'SELECT id, name FROM client ORDER BY name')",
                 "(id int, name text) SERVER ms OPTIONS (query 'SELECT id AS a, name AS b FROM client;', match_column_names '0')"
             })
     void definitionsForTheFdwAreTakenAsTheyAre(String definition) throws SQLException {
         try (Connection connection = POSTGRES.federate(
                 server.asServer("ms", "tds_version '7.4'", "dbuse '0'") + "CREATE FOREIGN TABLE t " + definition)) {
             assertThat(rows(connection, "SELECT name FROM t WHERE id = 1")).containsExactly("中");
+        }
+    }
+
+    @Test
+    void aNameMayLeaveOutItsSchemaAndAQueryThatIsNoSubqueryIsRefused() throws SQLException {
+        try (Connection connection = POSTGRES.federate(server.asServer("ms") + """
+                CREATE FOREIGN TABLE far (id int) SERVER ms OPTIONS (table 'erp..[a..b]');
+                CREATE FOREIGN TABLE asked (id int) SERVER ms OPTIONS (query 'WITH w AS (SELECT 1 AS id) SELECT id FROM w');""")) {
+            failure(connection, "SELECT * FROM far");
+            assertThat(sent).anyMatch(sql -> sql.contains("\"erp\"..\"a..b\""));
+            assertThat(failure(connection, "SELECT * FROM asked").getMessage()).contains("\"asked\"", "in a view");
         }
     }
 

@@ -29,6 +29,7 @@ import org.fedjdbc.exec.spi.LastResource;
 import org.fedjdbc.exec.spi.Remote;
 import org.fedjdbc.exec.spi.TwoPhase;
 import org.fedjdbc.exec.value.ColumnReader;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
@@ -270,6 +271,11 @@ public final class OracleRemote implements Remote {
     @Override
     public Optional<TwoPhase> twoPhase() {
         return server.options().flag("two_phase_commit").filter(on -> on).map(on -> branches);
+    }
+
+    @Override
+    public int mostCombinedQueries() {
+        return ForeignStatement.MAX_TABLES;
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.fedjdbc.catalog.Server;
@@ -19,10 +20,14 @@ import org.fedjdbc.connectors.generic.GenericRemote;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Jdbc;
+import org.fedjdbc.exec.spi.LastResource;
+import org.fedjdbc.exec.spi.RemoteStatement;
 import org.fedjdbc.exec.value.ColumnReader;
+import org.fedjdbc.rewrite.bind.ForeignStatement;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.syntax.SqlState;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -30,9 +35,6 @@ import org.fedjdbc.rewrite.type.SqlType;
 /** SQL Server as a remote. One instance serves one connection at a time. */
 final class SqlServerRemote extends GenericRemote {
     private static final int OLDEST_RELEASE = 11;
-
-    /** The driver's number for the level SNAPSHOT. */
-    private static final int SNAPSHOT = 4096;
 
     private static final int FIRST_USER_ERROR = 50_000;
 
@@ -52,7 +54,7 @@ final class SqlServerRemote extends GenericRemote {
             codes(Fault.BAD_VALUE, 241, 242, 245, 8114, 8169),
             codes(Fault.DIVISION_BY_ZERO, 8134),
             codes(Fault.MORE_THAN_ONE_ROW, 512),
-            codes(Fault.CONFLICT, 1205, 3960),
+            codes(Fault.CONFLICT, 1205, 3960, 3961),
             codes(Fault.LOCK_UNAVAILABLE, 1222),
             codes(Fault.NOT_PERMITTED, 229, 230, 262, 916),
             codes(Fault.READ_ONLY, 3906),
@@ -60,8 +62,9 @@ final class SqlServerRemote extends GenericRemote {
             new ErrorRules.Sign(error -> error.getErrorCode() >= FIRST_USER_ERROR, Fault.RAISED));
 
     private RemoteDialect dialect = new SqlServerRemoteDialect(true);
-    private boolean hasSnapshots;
-    private int level = Connection.TRANSACTION_READ_COMMITTED;
+    private SqlServerLevels levels = new SqlServerLevels(false, false);
+    private int levelOfTransactions = Connection.TRANSACTION_SERIALIZABLE;
+    private int level = Connection.TRANSACTION_NONE;
 
     SqlServerRemote() {
         super(new SqlServerRemoteDialect(true), ERRORS);
@@ -91,14 +94,13 @@ final class SqlServerRemote extends GenericRemote {
                                 .orElse(""));
         limitLockWaits(connection, lockTimeout);
         // Azure's version numbers do not tell what it has.
-        int[] has = Jdbc.query(
+        dialect = new SqlServerRemoteDialect(Jdbc.query(
                         connection,
-                        "SELECT snapshot_isolation_state, CAST(COLLATIONPROPERTY(?, 'CodePage') AS int) FROM sys.databases WHERE name = DB_NAME()",
-                        row -> new int[] {row.getInt(1), row.getInt(2)},
+                        "SELECT CAST(COLLATIONPROPERTY(?, 'CodePage') AS int)",
+                        row -> row.getInt(1) != 0,
                         SqlServerText.UTF8_ORDER)
-                .get(0);
-        hasSnapshots = has[0] == 1;
-        dialect = new SqlServerRemoteDialect(has[1] != 0);
+                .get(0));
+        levels = SqlServerLevels.of(connection);
     }
 
     @Override
@@ -160,26 +162,49 @@ final class SqlServerRemote extends GenericRemote {
         return Guard.SNAPSHOT;
     }
 
-    /** Its own REPEATABLE READ lets new rows appear. */
+    /** A query outside a transaction runs at the session's level too, so that is set only when it is known which comes next. */
     @Override
-    public void isolate(Connection connection, int wanted) throws SQLException {
-        level = wanted != Connection.TRANSACTION_REPEATABLE_READ
-                ? wanted
-                : hasSnapshots ? SNAPSHOT : Connection.TRANSACTION_SERIALIZABLE;
-        connection.setTransactionIsolation(level);
+    public void isolate(Connection connection, int wanted) {
+        levelOfTransactions = levels.forTransaction(wanted);
+    }
+
+    private void setLevel(Connection connection, int wanted) throws SQLException {
+        if (wanted != level) {
+            connection.setTransactionIsolation(wanted);
+            level = wanted;
+        }
+    }
+
+    @Override
+    public RemoteStatement prepare(Connection connection, Sql query, BooleanSupplier stopped) throws SQLException {
+        if (connection.getAutoCommit()) {
+            setLevel(connection, levels.forLoneQuery());
+        }
+        return super.prepare(connection, query, stopped);
+    }
+
+    @Override
+    public int mostCombinedQueries() {
+        return ForeignStatement.MAX_TABLES;
+    }
+
+    @Override
+    public Optional<LastResource> lastResource() {
+        return Optional.of(new SqlServerDecisions());
     }
 
     @Override
     public boolean takeSnapshot(Connection connection, String quotedTable) throws SQLException {
-        if (level == SNAPSHOT) {
+        if (level == SqlServerLevels.SNAPSHOT) {
             Jdbc.execute(connection, "SELECT TOP (1) 1 FROM " + quotedTable + " t");
         }
-        return level == SNAPSHOT;
+        return level == SqlServerLevels.SNAPSHOT;
     }
 
     /** The savepoint starts the transaction at once, so that {@link #keepsTransaction} can tell when it is gone. */
     @Override
     public void begin(Connection connection, String id, boolean readOnly) throws SQLException {
+        setLevel(connection, levelOfTransactions);
         connection.setAutoCommit(false);
         connection.setSavepoint("fed_start");
     }

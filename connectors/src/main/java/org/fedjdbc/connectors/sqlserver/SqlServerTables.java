@@ -22,6 +22,7 @@ import org.fedjdbc.exec.spi.TableFacts;
 import org.fedjdbc.rewrite.dialect.RemoteTable;
 import org.fedjdbc.rewrite.dialect.RemoteTable.Generation;
 import org.fedjdbc.rewrite.logical.Table;
+import org.fedjdbc.rewrite.syntax.SqlState;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,13 @@ import org.jspecify.annotations.Nullable;
 /** Looks up the table behind a foreign table. Its columns come from an empty query, which also works for synonyms and queries. */
 record SqlServerTables(Connection connection) {
     private static final int NO_SUCH_OBJECT = 208;
+    private static final int ORDER_IN_SUBQUERY = 1033;
+
+    /** Bad syntax, a misplaced WITH, and columns without a name or with the same one. */
+    private static final Set<Integer> NO_SUBQUERY = Set.of(102, 156, 319, 8155, 8156);
+
     private static final Pattern PART = Pattern.compile("\\[((?:[^]]|]])++)]|\"((?:[^\"]|\"\")++)\"|([^.\\[\"]++)");
-    private static final Pattern NAME = Pattern.compile("(?:(?:%s)\\.){0,2}(?:%1$s)".formatted(PART));
+    private static final Pattern NAME = Pattern.compile("(?:(?:%s)\\.(?:(?:%1$s)?\\.)?)?(?:%1$s)".formatted(PART));
 
     /** @param filled whether the server may supply a value, as for a default, a computed column or a row version */
     private record Entry(String column, @Nullable Collation collation, boolean filled) {}
@@ -45,9 +51,7 @@ record SqlServerTables(Connection connection) {
         }
         Optional<String> query = options.text("query");
         if (query.isPresent()) {
-            // It may end in a comment.
-            String source = "(" + query.get().strip().replaceFirst(";$", "") + "\n)";
-            columns(source, List.of(), facts);
+            String source = derivedTable(table, query.get().strip().replaceFirst(";$", ""), facts);
             return Optional.of(facts.build(table, source, true, RemoteTable.UNKNOWN_ROWS));
         }
         for (String spelling : options.text("table").map(List::of).orElseGet(() -> TableFacts.spellings(table))) {
@@ -62,7 +66,26 @@ record SqlServerTables(Connection connection) {
         return Optional.empty();
     }
 
-    /** Without a schema beside it, tds_fdw takes a table's name as T-SQL, such as {@code dbo.[order]}. */
+    /** It may end in a comment, or in an ORDER BY, which a subquery can have only together with an offset. */
+    private String derivedTable(Table table, String query, TableFacts facts) throws SQLException {
+        String source = "(" + query + "\n)";
+        try {
+            columns(source, List.of(), facts);
+            return source;
+        } catch (SQLException e) {
+            if (e.getErrorCode() == ORDER_IN_SUBQUERY) {
+                return derivedTable(table, query + "\nOFFSET 0 ROWS", facts);
+            } else if (NO_SUBQUERY.contains(e.getErrorCode())) {
+                throw SqlState.UNSUPPORTED.exception(
+                        "The query of foreign table \"%s\" must be one SELECT without WITH, whose columns each have a name of their own. Put any other in a view on the server. The server reports: %s"
+                                .formatted(table, e.getMessage()),
+                        e);
+            }
+            throw e;
+        }
+    }
+
+    /** Without a schema beside it, tds_fdw takes a table's name as T-SQL, such as {@code dbo.[order]}. In {@code db..t}, the schema is empty. */
     private static List<String> parts(Table table, String name) {
         Options options = table.declaration().options();
         Optional<String> schema = options.text("schema_name");
@@ -71,7 +94,7 @@ record SqlServerTables(Connection connection) {
         if (schema.isPresent() || !written || !NAME.matcher(name).matches()) {
             return Stream.concat(schema.stream(), Stream.of(name)).toList();
         }
-        return PART.matcher(name)
+        List<String> given = PART.matcher(name)
                 .results()
                 .map(part -> part.group(1) != null
                         ? part.group(1).replace("]]", "]")
@@ -79,10 +102,13 @@ record SqlServerTables(Connection connection) {
                                 ? part.group(2).replace("\"\"", "\"")
                                 : part.group().strip())
                 .toList();
+        return PART.matcher(name).replaceAll("x").contains("..") ? List.of(given.get(0), "", given.get(1)) : given;
     }
 
     private RemoteTable describe(Table table, List<String> parts, TableFacts facts) throws SQLException {
-        String name = parts.stream().map(Name::quote).collect(joining("."));
+        String name = parts.stream()
+                .map(part -> part.isEmpty() ? part : Name.quote(part))
+                .collect(joining("."));
         String sys = (parts.size() == 3 ? Name.quote(parts.get(0)) + "." : "") + "sys.";
         List<Entry> entries = Jdbc.query(
                 connection,
