@@ -99,6 +99,11 @@ public record Catalog(
                         .filter(none -> !server.wrapper().needsUserMapping()));
     }
 
+    /** Those that are declared, and not imported. */
+    public List<ForeignTable> tablesOn(Server server) {
+        return tables.stream().filter(table -> table.server().equals(server)).toList();
+    }
+
     /** The server that the option {@code via} names. */
     public Optional<Server> cluster(Server server) {
         return server.options()

@@ -31,7 +31,7 @@ final class MySqlInspection implements Inspection {
                     connection,
                     query,
                     row -> new Definition(
-                            row.getString(1) + " " + row.getString(2), requireNonNullElse(row.getString(3), ""))));
+                            row.getString(1), row.getString(2), requireNonNullElse(row.getString(3), ""))));
         }
         return all;
     }

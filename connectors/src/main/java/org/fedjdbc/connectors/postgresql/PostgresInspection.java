@@ -11,15 +11,16 @@ import org.fedjdbc.exec.spi.Jdbc;
 final class PostgresInspection implements Inspection {
     @Override
     public List<Definition> definitions(Connection connection) throws SQLException {
-        return Jdbc.query(connection, """
-                SELECT title, text FROM (
-                  SELECT oid, relnamespace, 'view ' || oid::regclass, pg_get_viewdef(oid) FROM pg_class WHERE relkind IN ('v', 'm')
-                  UNION ALL SELECT oid, pronamespace, 'function ' || oid::regproc, coalesce(nullif(prosrc, ''), pg_get_functiondef(oid))
+        return Jdbc.query(
+                connection, """
+                SELECT kind, name, text FROM (
+                  SELECT oid, relnamespace, 'view', oid::regclass::text, pg_get_viewdef(oid) FROM pg_class WHERE relkind IN ('v', 'm')
+                  UNION ALL SELECT oid, pronamespace, 'function', oid::regproc::text, coalesce(nullif(prosrc, ''), pg_get_functiondef(oid))
                     FROM pg_proc WHERE prokind IN ('f', 'p') AND prolang IN (SELECT oid FROM pg_language WHERE lanname IN ('sql', 'plpgsql'))
-                  UNION ALL SELECT oid, connamespace, format('foreign key %I of %s', conname, conrelid::regclass), 'REFERENCES ' || confrelid::regclass
-                    FROM pg_constraint WHERE contype = 'f' AND conparentid = 0) d (id, schema, title, text)
+                  UNION ALL SELECT oid, connamespace, 'foreign key', format('%I of %s', conname, conrelid::regclass), 'REFERENCES ' || confrelid::regclass
+                    FROM pg_constraint WHERE contype = 'f' AND conparentid = 0) d (id, schema, kind, name, text)
                 WHERE schema::regnamespace::text NOT IN ('pg_catalog', 'information_schema')
-                  AND id NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e') ORDER BY 1""", row -> new Definition(row.getString(1), asSql(row.getString(2))));
+                  AND id NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e') ORDER BY 1, 2""", row -> new Definition(row.getString(1), row.getString(2), asSql(row.getString(3))));
     }
 
     /** Sets the statements of PL/pgSQL apart, and leaves out the variables that they select into. */

@@ -74,17 +74,24 @@ record ReadinessCheck(Session session, ServerTables servers, List<Finding> findi
                         server.location(),
                         problem + ", since its login cannot create or write the decision table.",
                         fix)));
-        DecisionKeeper keeper = session.atHome().coordinator().keeper().orElse(null);
-        if (keeper != null) {
-            // A server that cannot be reached has its finding already.
-            Jdbc.attempt(
-                    "ask for rights",
-                    () -> keeper.use(keeper::obstacleToPreparing)
-                            .ifPresent(fix -> findings.add(Finding.note(
-                                    server.location(),
-                                    "%s, since %s cannot prepare transactions.".formatted(problem, keeper),
-                                    "You must " + fix + "."))));
-        }
+        askKeeper(keeper -> keeper.use(keeper::obstacleToPreparing)
+                .map(fix -> Finding.note(
+                        server.location(),
+                        "%s, since %s cannot prepare transactions.".formatted(problem, keeper),
+                        "You must " + fix + ".")));
+    }
+
+    private interface Question {
+        Optional<Finding> ask(DecisionKeeper keeper) throws SQLException;
+    }
+
+    /** A server that cannot be reached has its finding already. */
+    private void askKeeper(Question question) throws SQLException {
+        session.atHome()
+                .coordinator()
+                .keeper()
+                .ifPresent(keeper -> Jdbc.attempt(
+                        "ask for rights", () -> question.ask(keeper).ifPresent(findings::add)));
     }
 
     /** Logins that only read are common, so this gives only notes. */
@@ -123,17 +130,13 @@ record ReadinessCheck(Session session, ServerTables servers, List<Finding> findi
         if (location == null) {
             return;
         }
-        DecisionKeeper keeper = session.atHome().coordinator().keeper().orElse(null);
-        if (keeper != null && commitsAtomically()) {
-            // A server that cannot be reached has its finding already.
-            Jdbc.attempt(
-                    "ask for rights",
-                    () -> keeper.obstacle()
-                            .ifPresent(fix -> findings.add(Finding.fault(
-                                    location,
-                                    "A transaction cannot write to two databases, since the login cannot create or write the decision table on %s."
-                                            .formatted(keeper),
-                                    fix))));
+        if (commitsAtomically()) {
+            askKeeper(keeper -> keeper.obstacle()
+                    .map(fix -> Finding.fault(
+                            location,
+                            "A transaction cannot write to two databases, since the login cannot create or write the decision table on %s."
+                                    .formatted(keeper),
+                            fix)));
         }
         Inspection home = session.home().inspection().orElse(null);
         if (home != null && home.isReadOnly(session.connection())) {
@@ -160,9 +163,7 @@ record ReadinessCheck(Session session, ServerTables servers, List<Finding> findi
     }
 
     private boolean isWritten(Server server) {
-        List<ForeignTable> tables = session.federation().catalog().tables().stream()
-                .filter(table -> table.server().equals(server))
-                .toList();
+        List<ForeignTable> tables = session.federation().catalog().tablesOn(server);
         return tables.stream().anyMatch(table -> Destination.permits(table, "updatable"))
                 || (server.options().flag("updatable").orElse(true)
                         && (tables.isEmpty()

@@ -69,11 +69,7 @@ public record ServerStatus(
             remote.logIn(connection);
             TwoPhase product = remote.twoPhase().orElse(null);
             if (product != null) {
-                product.search(
-                        connection,
-                        catalog.tables().stream()
-                                .filter(table -> table.server().equals(server))
-                                .toList());
+                product.search(connection, catalog.tablesOn(server));
             }
             long start = System.nanoTime();
             if (product != null && !remote.hasSessions()) {

@@ -230,11 +230,7 @@ public final class Recovery {
                 return List.of();
             }
             List<String> places = new ArrayList<>(Branch.fingerprints(link));
-            places.addAll(product.search(
-                    connection,
-                    catalog.tables().stream()
-                            .filter(each -> each.server().equals(server))
-                            .toList()));
+            places.addAll(product.search(connection, catalog.tablesOn(server)));
             List<Branch> branches = prepared(product, connection);
             if (!thorough) {
                 branches.stream().filter(branch -> deciderOf(branch).isEmpty()).forEach(left::add);

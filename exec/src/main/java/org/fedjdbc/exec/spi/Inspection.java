@@ -10,13 +10,17 @@ public interface Inspection {
     /**
      * A view, routine or foreign key.
      *
-     * @param title its kind and name
+     * @param kind such as "view" or "foreign key"
      * @param text SQL in which its tables are named
      */
-    record Definition(String title, String text) {
+    record Definition(String kind, String name, String text) {
+        public String title() {
+            return kind + " " + name;
+        }
+
         /** If not, a name in its text may be a variable's, or be looked up elsewhere. */
         public boolean isBound() {
-            return title.startsWith("view ") || title.startsWith("foreign key ");
+            return kind.equals("view") || kind.equals("foreign key");
         }
     }
 

@@ -237,11 +237,7 @@ final class Marks {
     private List<String> prepared(RemoteSession server, Connection connection) throws SQLException {
         TwoPhase product = server.remote().twoPhase().orElseThrow();
         try {
-            product.search(
-                    connection,
-                    session.federation().catalog().tables().stream()
-                            .filter(table -> table.server().equals(server.server()))
-                            .toList());
+            product.search(connection, session.federation().catalog().tablesOn(server.server()));
             return product.prepared(connection).stream()
                     .flatMap(name -> Branch.parse(name).stream())
                     .map(Branch::transaction)
