@@ -280,6 +280,23 @@ class OracleCommitsLastTest {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void whatOracleHasShownTheHomeShowsToTheNextStatement(Engine home) throws Exception {
+        Ledger ledger = open(home);
+        try (Connection reader = ledger.connect()) {
+            rows(reader, "SELECT v FROM t");
+            FutureTask<List<List<String>>> seen =
+                    new FutureTask<>(() -> List.of(rows(reader, "SELECT v FROM t"), rows(reader, "SELECT v FROM h")));
+            oracle.once(OracleStandIn.COMMITTED, () -> {
+                new Thread(seen).start();
+                LockSupport.parkNanos(Duration.ofMillis(150).toNanos());
+            });
+            transfer(ledger);
+            assertThat(seen.get()).containsExactly(List.of("110"), List.of("90"));
+        }
+    }
+
+    @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "DUCKDB"})
     void anotherServerFollowsTooWhileTheHomeOnlyReads(Engine engine) throws Exception {
         Ledger ledger = open(engine == Engine.POSTGRESQL ? Engine.MARIADB : Engine.POSTGRESQL);

@@ -1,5 +1,6 @@
 package org.fedjdbc.conformance.transactions;
 
+import static java.sql.Connection.TRANSACTION_NONE;
 import static java.sql.Connection.TRANSACTION_READ_COMMITTED;
 import static java.sql.Connection.TRANSACTION_REPEATABLE_READ;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,9 +14,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.fedjdbc.conformance.harness.Engine;
 import org.fedjdbc.conformance.harness.Ledger;
@@ -276,6 +279,36 @@ class WholeCommitsTest {
                 assertThat(rows(connection, "SELECT h.v, t.v FROM h, t")).containsExactly("90|110");
             }
             Stage.eventually(() -> ledger.branches().isEmpty());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("org.fedjdbc.conformance.harness.Ledger#crossed")
+    void whatTheHomeHasShownTheServerShowsToTheNextStatement(Ledger ledger) throws Exception {
+        try (Relay toRemote = new Relay(ledger.remote());
+                Connection writer = ledger.through(toRemote).connect();
+                Connection reader = ledger.through(toRemote).connect()) {
+            rows(reader, AUDIT);
+            int moved = 0;
+            for (int level : List.of(TRANSACTION_NONE, TRANSACTION_READ_COMMITTED, TRANSACTION_REPEATABLE_READ)) {
+                if (level != TRANSACTION_NONE) {
+                    reader.setTransactionIsolation(level);
+                    reader.setAutoCommit(false);
+                }
+                FutureTask<List<List<String>>> seen = new FutureTask<>(
+                        () -> List.of(rows(reader, "SELECT v FROM h"), rows(reader, "SELECT v FROM t")));
+                Ledger.transfer(writer);
+                toRemote.on(ledger.remote().engine().isMySql() ? "XA COMMIT" : "COMMIT PREPARED", false, () -> {
+                    new Thread(seen).start();
+                    LockSupport.parkNanos(Duration.ofMillis(150).toNanos());
+                });
+                writer.commit();
+                moved += 10;
+                assertThat(seen.get())
+                        .as("at %d", level)
+                        .containsExactly(List.of("" + (100 - moved)), List.of("" + (100 + moved)));
+                reader.setAutoCommit(true);
+            }
         }
     }
 

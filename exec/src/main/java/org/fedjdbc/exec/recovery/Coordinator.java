@@ -50,6 +50,7 @@ public final class Coordinator {
     private int retriesLeft;
     private boolean unfinished;
     private boolean askedByUser;
+    private volatile boolean leftBranch;
     private long lastPass = System.nanoTime() - INTERVAL.toNanos();
     private @Nullable ScheduledFuture<?> nextPass;
 
@@ -177,7 +178,15 @@ public final class Coordinator {
     /** After a commit of this process has left a branch behind. */
     public void recoverSoon() {
         recovery.lookEverywhere();
-        request(Duration.ZERO);
+        synchronized (this) {
+            leftBranch = true;
+            request(Duration.ZERO);
+        }
+    }
+
+    /** From {@link #recoverSoon} until a pass has finished everything. */
+    public boolean hasLeftBranch() {
+        return leftBranch;
     }
 
     /** Examines everything now, and reports also what it may not end. */
@@ -227,6 +236,7 @@ public final class Coordinator {
                 // A later pass is on its way.
                 return;
             }
+            leftBranch &= !report.unfinished().isEmpty();
             retriesLeft = report.unfinished().isEmpty() ? 0 : Math.max(0, retriesLeft - 1);
             if (retriesLeft > 0) {
                 schedule(SOON.multipliedBy(1L << (RETRIES - 1 - retriesLeft)));

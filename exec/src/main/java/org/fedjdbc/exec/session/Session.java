@@ -27,6 +27,7 @@ import org.fedjdbc.exec.spi.Home;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.RemoteFailure;
 import org.fedjdbc.exec.spi.Styles;
+import org.fedjdbc.exec.transaction.CatchUp;
 import org.fedjdbc.exec.transaction.GlobalTransaction;
 import org.fedjdbc.exec.transaction.PassThrough;
 import org.fedjdbc.exec.transaction.Snapshots;
@@ -56,8 +57,9 @@ public final class Session implements AutoCloseable {
         this.remotes = new RemoteSessions(atHome);
         this.global = new GlobalTransaction(atHome, remotes);
         this.statements = new StatementScope(atHome, remotes, global);
-        this.passThrough = new PassThrough(atHome, global);
-        this.snapshots = new Snapshots(atHome, remotes, global);
+        CatchUp catchUp = new CatchUp(atHome);
+        this.passThrough = new PassThrough(atHome, global, catchUp);
+        this.snapshots = new Snapshots(atHome, remotes, global, catchUp);
         this.catalog = new LiveCatalog(this, remotes, file, seen);
     }
 

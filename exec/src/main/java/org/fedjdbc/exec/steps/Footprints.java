@@ -49,19 +49,18 @@ public final class Footprints {
             Session session, Request request, boolean oneStep, Jdbc.Work<T> work, Snapshots.Discard<T> discard)
             throws SQLException {
         ForeignStatement statement = request.statement();
-        if (!session.snapshots().mayNeed(isOnOneServer(session, statement))) {
-            return session.snapshots().plainly(work);
+        Snapshots snapshots = session.snapshots();
+        if (!snapshots.apply()) {
+            return snapshots.plainly(work);
+        } else if (isOnOneServer(session, statement) && snapshots.spareOneServer()) {
+            return snapshots.alone(statement.servers().iterator().next(), request.execution(), work, discard);
         }
-        return session.snapshots()
-                .run(
-                        new Footprints(session, statement)
-                                .find(oneStep && !statement.needsSteps(), request.fetchSize() != 0),
-                        table -> new LiveFacts(session, request)
-                                .remoteTable(table)
-                                .name(),
-                        request.execution(),
-                        work,
-                        discard);
+        return snapshots.run(
+                new Footprints(session, statement).find(oneStep && !statement.needsSteps(), request.fetchSize() != 0),
+                table -> new LiveFacts(session, request).remoteTable(table).name(),
+                request.execution(),
+                work,
+                discard);
     }
 
     private static boolean isOnOneServer(Session session, ForeignStatement statement) throws SQLException {

@@ -43,6 +43,8 @@ final class AtomicCommit {
 
     private final HomeSession session;
     private final Coordinator coordinator;
+    private final List<RemoteSession> branches;
+
     /** Those that prepare. */
     private final List<RemoteSession> servers;
 
@@ -64,6 +66,7 @@ final class AtomicCommit {
     AtomicCommit(HomeSession session, List<RemoteSession> branches, boolean withHome) throws SQLException {
         this.session = session;
         this.coordinator = session.coordinator();
+        this.branches = branches;
         Branch branch = Branch.parse(branches.get(0).transaction().id())
                 .orElseThrow(
                         () -> Coordinator.refusal("the statement began on the server as one that writes only there"));
@@ -155,9 +158,19 @@ final class AtomicCommit {
         if (recorded && !tryAtHome(session, () -> record.run(session.connection()))) {
             return false;
         }
+        CommitsUnderWay.during(
+                transaction,
+                branches,
+                () -> commit(lease, term, recorded ? keeper -> keeper : record, lastCheck, atHome));
+        return true;
+    }
+
+    private void commit(
+            Lease lease, Lease.Term term, Jdbc.OnConnection<Connection> record, Check lastCheck, Jdbc.Action atHome)
+            throws SQLException {
         try {
             if (inSession) {
-                prepare(recorded ? session.connection() : record.run(session.connection()), lastCheck);
+                prepare(record.run(session.connection()), lastCheck);
                 decideInSession(term, atHome);
             } else {
                 lease.keeper().use(keeper -> {
@@ -186,7 +199,6 @@ final class AtomicCommit {
         } else {
             finish(true);
         }
-        return true;
     }
 
     /** Returns false if the session may not write the row. A conflict is the transaction's, and is thrown. */

@@ -24,11 +24,13 @@ public final class PassThrough {
     private final HomeSession session;
     private final HomeTransaction home;
     private final GlobalTransaction transaction;
+    private final CatchUp catchUp;
 
-    public PassThrough(HomeSession session, GlobalTransaction transaction) {
+    public PassThrough(HomeSession session, GlobalTransaction transaction, CatchUp catchUp) {
         this.session = session;
         this.home = session.transaction();
         this.transaction = transaction;
+        this.catchUp = catchUp;
     }
 
     public <T> T run(String sql, List<Command> commands, Jdbc.Work<T> atHome) throws SQLException {
@@ -78,6 +80,8 @@ public final class PassThrough {
             transaction.homeFailed(e);
             session.doubtImports(e);
             throw e;
+        } finally {
+            catchUp.noteStatement(null);
         }
         for (Command command : commands) {
             after(command);

@@ -82,17 +82,14 @@ final class SerialOrder {
             marks.settle(marks.inSession(), unlocked, execution);
         }
         T result = work.run();
-        try {
+        discard.unless(result, () -> {
             mayBeAhead |= !fresh.isEmpty();
             for (Server server : footprint.read().keySet()) {
                 mayBeAhead |= remotes.of(server).transaction().wasReplayed();
             }
             requireInStep(execution);
-            return result;
-        } catch (SQLException | RuntimeException e) {
-            Jdbc.attempt("close a result", () -> discard.discard(result));
-            throw e;
-        }
+        });
+        return result;
     }
 
     private void requireInStep(Execution execution) throws SQLException {

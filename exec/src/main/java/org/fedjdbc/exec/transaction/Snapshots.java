@@ -20,6 +20,16 @@ public final class Snapshots {
     @FunctionalInterface
     public interface Discard<T> {
         void discard(T result) throws SQLException;
+
+        /** Frees the result if the check fails. */
+        default void unless(T result, Jdbc.Action check) throws SQLException {
+            try {
+                check.run();
+            } catch (SQLException | RuntimeException e) {
+                Jdbc.attempt("close a result", () -> discard(result));
+                throw e;
+            }
+        }
     }
 
     /** Gives a table's quoted name on its server. */
@@ -35,21 +45,34 @@ public final class Snapshots {
     private final HomeTransaction home;
     private final RemoteSessions remotes;
     private final SerialOrder serial;
+    private final CatchUp catchUp;
     private boolean inStatement;
     private @Nullable StatementView view;
 
-    public Snapshots(HomeSession session, RemoteSessions remotes, GlobalTransaction transaction) {
+    public Snapshots(HomeSession session, RemoteSessions remotes, GlobalTransaction transaction, CatchUp catchUp) {
         this.session = session;
         this.home = session.transaction();
         this.remotes = remotes;
         this.serial = transaction.serialOrder();
+        this.catchUp = catchUp;
     }
 
     /** If not, the statement is to be run {@link #plainly}. */
-    public boolean mayNeed(boolean onOneServer) throws SQLException {
-        return !inStatement
-                && (!onOneServer || serial.applies())
-                && session.coordinator().keeper().isPresent();
+    public boolean apply() throws SQLException {
+        return !inStatement && session.coordinator().keeper().isPresent();
+    }
+
+    /** Whether a statement that uses nothing but one server can be run {@link #alone}. */
+    public boolean spareOneServer() throws SQLException {
+        return !serial.applies();
+    }
+
+    public <T> T alone(Server server, Execution execution, Jdbc.Work<T> work, Discard<T> discard) throws SQLException {
+        try {
+            return catchUp.run(List.of(remotes.of(server)), execution, () -> plainly(work), discard);
+        } finally {
+            catchUp.noteStatement(server);
+        }
     }
 
     /** The steps inside a statement are covered by what is done for that. */
@@ -64,6 +87,15 @@ public final class Snapshots {
     }
 
     public <T> T run(Footprint footprint, Names names, Execution execution, Jdbc.Work<T> work, Discard<T> discard)
+            throws SQLException {
+        try {
+            return inStep(footprint, names, execution, work, discard);
+        } finally {
+            catchUp.noteStatement(null);
+        }
+    }
+
+    private <T> T inStep(Footprint footprint, Names names, Execution execution, Jdbc.Work<T> work, Discard<T> discard)
             throws SQLException {
         List<RemoteSession> fresh = new ArrayList<>();
         boolean allLock = true;
@@ -80,10 +112,11 @@ public final class Snapshots {
         boolean homeLocks =
                 repeatable && session.home().locksSources() && (serial.applies() || execution.locksSources());
         boolean opens = repeatable && !homeLocks;
+        Jdbc.Work<T> unchecked = () -> catchUp.run(fresh, execution, () -> plainly(work), discard);
         if (opens && atHome && (home.history().hasSnapshot() || (serial.applies() && allLock && !spans))) {
-            return serial.late(footprint, fresh, execution, () -> plainly(work), discard);
+            return serial.late(footprint, fresh, execution, unchecked, discard);
         } else if (fresh.isEmpty() || (homeLocks && allLock) || !(spans || serial.applies())) {
-            return plainly(work);
+            return unchecked.run();
         }
         for (Server server : footprint.written()) {
             remotes.of(server).keepUndoable();

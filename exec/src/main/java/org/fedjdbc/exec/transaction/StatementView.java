@@ -245,15 +245,10 @@ final class StatementView {
         T result = lasting && session.home().locksSources() && !home.isOpen() && !footprint.streams()
                 ? withoutLockingSources(work)
                 : work.run();
-        try {
-            if (!pinned && !confirmed && isRepeatable(all) && hasReadSeveral()) {
-                confirm();
-            }
-            return result;
-        } catch (SQLException | RuntimeException e) {
-            Jdbc.attempt("close a result", () -> discard.discard(result));
-            throw e;
+        if (!pinned && !confirmed && isRepeatable(all) && hasReadSeveral()) {
+            discard.unless(result, this::confirm);
         }
+        return result;
     }
 
     /** Keys may have ruled a server out. */
