@@ -76,6 +76,16 @@ SELECT id FROM a1 WHERE id = ANY(ARRAY[3, 4]);
 SELECT id FROM a1 WHERE id < 5 AND id <> ALL(?);
 --! with {2}
 
+--! a query's array under ANY and ALL: postgresql
+SELECT id FROM a1 WHERE id = ANY (ARRAY(SELECT ref FROM h1 WHERE id < 6));
+SELECT id FROM h1 WHERE ref = ANY (ARRAY(SELECT id FROM a1 WHERE n > 0));
+SELECT id FROM a1 WHERE id = ANY (ARRAY(SELECT ref FROM a2 ORDER BY id LIMIT 3));
+SELECT id, ref <> ALL (ARRAY(SELECT ref FROM b1)), id > ALL (ARRAY(SELECT id FROM a2 WHERE id < 0)) FROM a1;
+SELECT id FROM a1 WHERE id = ANY (ARRAY(SELECT ref FROM a2 WHERE a2.n = a1.n));
+SELECT id FROM a1 WHERE id = ANY (ARRAY(SELECT ARRAY[id, id + 100] FROM a2));
+SELECT id FROM a1 WHERE id = ANY (ARRAY(SELECT id FROM a2) || 100);
+SELECT ref, count(*) FROM a1 WHERE id = ANY (ARRAY(SELECT max(id) FROM b1 GROUP BY n)) GROUP BY ref;
+
 --! rows: postgresql mysql fetches=4
 SELECT id FROM a1 WHERE (id, tiny) > (148, 0);
 SELECT id FROM a1 WHERE (id, id) IN ((1, 1), (2, 3), (?, ?));

@@ -108,7 +108,7 @@ public final class PlanRun implements AutoCloseable {
             }
         }
         if (shared || prerequisites.stream().anyMatch(slot -> slot instanceof Lookup lookup && lookup.readsForeign())) {
-            if (!shared && renewsSnapshots()) {
+            if (!shared && prerequisites.stream().anyMatch(PlanRun::needsSnapshot) && renewsSnapshots()) {
                 throw new PlanFailure(PlanFailure.Reason.LOOKUP_UNFIT);
             }
             fetcher.shareSnapshots();
@@ -126,6 +126,10 @@ public final class PlanRun implements AutoCloseable {
                 bindings.put(lookup, value);
             }
         }
+    }
+
+    private static boolean needsSnapshot(Slot slot) {
+        return slot instanceof Lookup lookup && lookup.foreignRows() == Lookup.ForeignRows.UNLOCKED;
     }
 
     /** Whether a lookup and a fragment might read one server at two snapshots. */

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.OptionalInt;
 import org.fedjdbc.catalog.Server;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a query that a server runs. To the plan around it, it is a leaf. A condition or limit that keeps its span in
@@ -53,6 +54,15 @@ public record Fetch(
 
     public boolean has(Relation relation) {
         return relations().contains(relation);
+    }
+
+    public @Nullable RowLock lock() {
+        return query.find(Lock.class).map(Lock::request).orElse(null);
+    }
+
+    /** Keys would change which rows a limit keeps. */
+    public boolean takesKeys() {
+        return !matches.isEmpty() && !query.isPaged();
     }
 
     /** Whether the server joins its relations, which then lose their names. */

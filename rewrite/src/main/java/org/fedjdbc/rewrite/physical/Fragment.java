@@ -4,7 +4,6 @@ import java.util.List;
 import org.fedjdbc.catalog.Options;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.rewrite.logical.Fetch;
-import org.fedjdbc.rewrite.logical.Lock;
 import org.fedjdbc.rewrite.logical.RowLock;
 import org.fedjdbc.rewrite.logical.Table;
 import org.fedjdbc.rewrite.sql.Slot;
@@ -75,7 +74,7 @@ public record Fragment(
     }
 
     public @Nullable RowLock lock() {
-        return fetch.query().find(Lock.class).map(Lock::request).orElse(null);
+        return fetch.lock();
     }
 
     /**

@@ -19,9 +19,21 @@ public record Lookup(
         Sql query,
         SqlType type,
         List<Predicate<Object>> demands,
-        boolean readsForeign,
+        ForeignRows foreignRows,
         @Nullable UnaryOperator<Sql> changed)
         implements Slot {
+    /** How a lookup comes by rows of foreign tables. */
+    public enum ForeignRows {
+        NONE,
+        /** It locks all that it reads. They then stay as they are, so the statement needs no snapshot to agree with it. */
+        LOCKED,
+        UNLOCKED
+    }
+
+    public boolean readsForeign() {
+        return foreignRows != ForeignRows.NONE;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return this == other;

@@ -129,7 +129,7 @@ record GroupedKeys(KeyProbes probes, Placed placed, Estimates estimates) {
             List<Scalar> others = side.fetch().query().values().stream()
                     .filter(value -> !partner.isSameColumn(value))
                     .toList();
-            return placed.supply(Lists.concat(List.of(partner), others), budget)
+            return placed.supply(Lists.concat(List.of(partner), others), Placed.patience(budget))
                     .flatMap(supply -> weighed(
                             column,
                             supply.source(),

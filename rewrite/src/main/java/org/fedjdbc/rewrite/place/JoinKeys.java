@@ -1,5 +1,6 @@
 package org.fedjdbc.rewrite.place;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,6 +39,8 @@ final class JoinKeys {
 
     private static final int MAX_HOPED_KEYS = 20_000;
 
+    private static final Duration AS_LONG_AS_IT_TAKES = Duration.ofDays(1);
+
     /** Columns of a fetch, and the values that they are matched with. */
     private record Key(List<Scalar.ColumnRef> columns, List<Scalar> sources) {
         static Key of(List<Fetch.KeyMatch> matches) {
@@ -57,8 +60,15 @@ final class JoinKeys {
      */
     private record Offer(KeyFlow flow, double hoped, double cost) {}
 
-    /** @param cost of all its rows, in microseconds */
-    private record Taker(double inputRows, double cost, int longestList) {
+    /**
+     * @param cost of all its rows, in microseconds
+     * @param locks whether its rows are locked, and so keep others waiting
+     */
+    private record Taker(double inputRows, double cost, boolean locks, int longestList) {
+        Duration patience() {
+            return locks ? AS_LONG_AS_IT_TAKES : Placed.patience(cost);
+        }
+
         /** Of a small table too little is known to pass keys up. */
         boolean isSmall() {
             return inputRows < Estimates.FEW_ROWS;
@@ -75,12 +85,14 @@ final class JoinKeys {
         this.estimates = estimates;
     }
 
-    List<KeyFlow> flows(Fetch fetch, double rows, RemoteDialect dialect) {
+    List<KeyFlow> flows(Fetch fetch, double rows, boolean locks, RemoteDialect dialect) {
         Project query = fetch.query();
         double inputRows = query.has(Aggregation.class) ? Math.max(rows, estimates.inputRows(query)) : rows;
         Taker taker = new Taker(
                 inputRows,
-                rows * new Costs(estimates).fetchedRow(query) + (inputRows - rows) * Costs.GROUPED_ROW,
+                rows * (new Costs(estimates).fetchedRow(query) + (locks ? Costs.LOCKED_ROW : 0))
+                        + (inputRows - rows) * Costs.GROUPED_ROW,
+                locks,
                 KeyFlow.longestList(dialect, 2 * fetch.matches().size()));
         List<Offer> offers = new ArrayList<>();
         for (List<Fetch.KeyMatch> together : bySource(fetch, dialect)) {
@@ -149,7 +161,7 @@ final class JoinKeys {
     }
 
     private List<Offer> offers(Key key, Taker taker) {
-        Optional<Placed.Supply> supply = placed.supply(key.sources(), taker.cost());
+        Optional<Placed.Supply> supply = placed.supply(key.sources(), taker.patience());
         List<KeyProbes.Choice> choices = supply.isPresent() ? List.of() : probes.of(key.sources());
         if (supply.isEmpty() && choices.isEmpty()) {
             return List.of();

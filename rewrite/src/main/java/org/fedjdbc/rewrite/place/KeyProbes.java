@@ -210,7 +210,7 @@ final class KeyProbes {
     }
 
     private Optional<Placed.Supply> supply(List<Scalar.ColumnRef> link) {
-        return placed.supply(List.of(link.get(1)), MICROSECONDS_TO_WAIT_FOR);
+        return placed.supply(List.of(link.get(1)), Placed.patience(MICROSECONDS_TO_WAIT_FOR));
     }
 
     /** What the conditions that reach a relation ask of these tables. */

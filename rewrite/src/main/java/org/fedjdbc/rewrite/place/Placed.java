@@ -46,12 +46,13 @@ final class Placed {
                 .filter(fragment -> fragment.fetch().positionOf(value).isPresent());
     }
 
-    /**
-     * Nothing unless one fragment has all of these columns.
-     *
-     * @param alternative the microseconds that it takes to do without them
-     */
-    Optional<Supply> supply(List<Scalar> columns, double alternative) {
+    /** A slow source is not waited for much longer than it would take, in microseconds, to do without its keys. */
+    static Duration patience(double alternative) {
+        return Duration.ofMillis(500 + (long) (alternative / 500));
+    }
+
+    /** Nothing unless one fragment has all of these columns. */
+    Optional<Supply> supply(List<Scalar> columns, Duration patience) {
         return holding(columns.get(0))
                 .filter(fragment -> columns.stream()
                         .allMatch(column -> fragment.fetch().positionOf(column).isPresent()))
@@ -63,8 +64,7 @@ final class Placed {
                                                 .positionOf(column)
                                                 .orElseThrow())
                                         .toList(),
-                                // A slow source is not waited for much longer than fetching everything would take.
-                                Duration.ofMillis(500 + (long) (alternative / 500)),
+                                patience,
                                 isNarrowed(fragment)),
                         estimates.groups(columns, fragment.estimate().rows())));
     }

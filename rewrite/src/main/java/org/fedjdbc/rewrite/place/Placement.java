@@ -12,6 +12,7 @@ import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Fetch;
 import org.fedjdbc.rewrite.logical.Node;
 import org.fedjdbc.rewrite.logical.Project;
+import org.fedjdbc.rewrite.logical.RowLock;
 import org.fedjdbc.rewrite.logical.Trees;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.PlannerOptions;
@@ -67,11 +68,7 @@ public final class Placement {
             double[] sizes = IntStream.range(0, pending.size())
                     .mapToDouble(i -> Math.max(1, pending.get(i).rows() * KeyFlow.share(flows.get(i))))
                     .toArray();
-            int next = IntStream.range(0, pending.size())
-                    .boxed()
-                    .min(Comparator.comparingDouble(
-                            i -> sizes[i] * (pending.get(i).mayMerge() ? PATIENCE_OF_GROUPS : 1)))
-                    .orElseThrow();
+            int next = next(pending, sizes);
             Pending first = pending.remove(next);
             placed.add(fragments.part(
                     placed.nextNumber(),
@@ -87,6 +84,36 @@ public final class Placement {
         return placed.fragments();
     }
 
+    private int next(List<Pending> pending, double[] sizes) {
+        List<Integer> bySize = IntStream.range(0, pending.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(
+                        i -> sizes[i] * (pending.get(i).mayMerge() ? PATIENCE_OF_GROUPS : 1)))
+                .toList();
+        Fetch smallest = pending.get(bySize.get(0)).fetch();
+        return bySize.stream()
+                .filter(i -> yields(smallest, pending.get(i).fetch()))
+                .findFirst()
+                .orElse(bySize.get(0));
+    }
+
+    /**
+     * A write locks few rows only if it has keys. So whatever the estimates say, it lets a fetch go first that picks rows by
+     * locking them, as a queue's does, or that gains nothing by waiting.
+     */
+    private boolean yields(Fetch fetch, Fetch other) {
+        RowLock lock = fetch.lock();
+        return lock != null
+                && lock.forWrite()
+                && mayLockTooMuch(fetch)
+                && other != fetch
+                && (other.lock() != null || !other.takesKeys());
+    }
+
+    private boolean mayLockTooMuch(Fetch fetch) {
+        return fetch.lock() != null && fetch.takesKeys() && !estimates.isSingle(fetch.query());
+    }
+
     private double rows(Fetch fetch) {
         return fetch.offset().stream()
                 .mapToObj(binding.facts().statistics()::observedRows)
@@ -99,16 +126,13 @@ public final class Placement {
         return targets.of(fetch.server()).dialect();
     }
 
-    /** Keys would change which rows a limit keeps. */
     private List<KeyFlow> flowsTo(Pending pending) {
         Fetch fetch = pending.fetch();
-        return sendKeys
-                        && !fetch.matches().isEmpty()
-                        && !fetch.query().isPaged()
-                        && (pending.rows() > TINY
-                                || (fetch.query().has(Aggregation.class)
-                                        && estimates.inputRows(fetch.query()) > Estimates.FEW_ROWS))
-                ? keys.flows(fetch, pending.rows(), dialect(fetch))
+        boolean locks = mayLockTooMuch(fetch);
+        boolean large = pending.rows() > TINY
+                || (fetch.query().has(Aggregation.class) && estimates.inputRows(fetch.query()) > Estimates.FEW_ROWS);
+        return sendKeys && fetch.takesKeys() && (locks || large)
+                ? keys.flows(fetch, pending.rows(), locks, dialect(fetch))
                 : List.of();
     }
 

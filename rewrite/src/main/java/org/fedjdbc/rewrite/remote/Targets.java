@@ -5,9 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.logical.Lock;
+import org.fedjdbc.rewrite.logical.Project;
 import org.fedjdbc.rewrite.logical.QueryNode;
 import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Scalar;
@@ -57,7 +61,22 @@ public final class Targets {
                 home.phrases().select(home.transport(expression, evaluated.type())),
                 evaluated.type(),
                 binding.arguments().demandsOn(evaluated),
-                origins.stream().anyMatch(Relation.Foreign.class::isInstance),
+                foreignRows(evaluated),
                 origins.stream().anyMatch(Relation.Local.class::isInstance) ? changed : null);
+    }
+
+    private static Lookup.ForeignRows foreignRows(Scalar value) {
+        List<Relation> foreign = Trees.relations(value).stream()
+                .filter(relation -> relation.foreignTable().isPresent())
+                .toList();
+        Set<Relation> locked = Trees.subqueries(List.of(value)).stream()
+                .flatMap(subquery -> Trees.queries(subquery.query()).stream())
+                .flatMap(query -> query instanceof Project select ? select.find(Lock.class).stream() : Stream.empty())
+                .flatMap(lock -> lock.request().relations().stream())
+                .collect(Collectors.toSet());
+        if (foreign.isEmpty()) {
+            return Lookup.ForeignRows.NONE;
+        }
+        return locked.containsAll(foreign) ? Lookup.ForeignRows.LOCKED : Lookup.ForeignRows.UNLOCKED;
     }
 }

@@ -212,11 +212,24 @@ final class ExpressionParser {
         String operator = symbol.equals("!=") ? "<>" : symbol;
         if (cursor.peek(1).is("(") && (cursor.at("any") || cursor.at("some") || cursor.at("all"))) {
             String quantifier = cursor.next().is("all") ? " all" : " any";
-            Expression set = queries.atSubquery() ? queries.subquery() : cursor.inParentheses(this::expression);
+            Expression set = queries.atSubquery() ? queries.subquery() : cursor.inParentheses(this::quantifiedArray);
             return operation(operator + quantifier, List.of(left, set), first);
         }
         Expression right = climb(level == Precedence.COMPARISON ? Precedence.BIT_OR : tighter(level));
         return operation(operator, List.of(left, right), first);
+    }
+
+    /** Under ANY or ALL, {@code ARRAY(query)} means the same as the query. */
+    private Expression quantifiedArray() {
+        int start = cursor.position();
+        if (cursor.accept("array") && queries.atSubquery()) {
+            Expression query = queries.subquery();
+            if (cursor.at(")")) {
+                return query;
+            }
+        }
+        cursor.seek(start);
+        return expression();
     }
 
     private Expression test(Expression left, Token first) {

@@ -94,12 +94,14 @@ public final class QueryParser {
         List<Query.CommonTable> with = hasWith ? cursor.commaSeparated(this::commonTable) : List.of();
         Query.Body body = combination(false);
         List<Query.SortItem> orderBy = orderBy();
-        Query.Paging paging = paging();
+        Query.Paging early = paging();
+        Query.Locking locking = locking();
+        // PostgreSQL takes the two clauses in either order.
+        Query.Paging paging = locking == null || early.isWritten() || !atPaging() ? early : paging();
         // The homes disagree on whether an outer ORDER BY or OFFSET comes before or after such a limit.
         boolean limitedInside = body instanceof Query.Parenthesized inner
                 && inner.query().outermostPaging().isWritten();
         cursor.require(!limitedInside || (orderBy.isEmpty() && !paging.isWritten()));
-        Query.Locking locking = locking();
         cursor.require(locking == null || body instanceof Query.Select);
         return new Query(with, recursive, body, orderBy, paging, locking, cursor.since(first));
     }
@@ -290,6 +292,10 @@ public final class QueryParser {
             }
             return new Query.SortItem(key, descending, nullsFirst);
         });
+    }
+
+    private boolean atPaging() {
+        return cursor.at("limit") || cursor.at("offset") || cursor.at("fetch");
     }
 
     Query.Paging paging() {
