@@ -102,12 +102,15 @@ public final class Placement {
      * locking them, as a queue's does, or that gains nothing by waiting.
      */
     private boolean yields(Fetch fetch, Fetch other) {
-        RowLock lock = fetch.lock();
-        return lock != null
-                && lock.forWrite()
+        return isWritten(fetch)
                 && mayLockTooMuch(fetch)
-                && other != fetch
+                && !isWritten(other)
                 && (other.lock() != null || !other.takesKeys());
+    }
+
+    private static boolean isWritten(Fetch fetch) {
+        RowLock lock = fetch.lock();
+        return lock != null && lock.forWrite();
     }
 
     private boolean mayLockTooMuch(Fetch fetch) {
