@@ -1,6 +1,7 @@
 package org.fedjdbc.conformance.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.fedjdbc.conformance.harness.Answer.rows;
 import static org.fedjdbc.conformance.harness.Answer.update;
 
 import java.sql.Connection;
@@ -69,6 +70,25 @@ public record Ledger(Store home, Store remote) {
             }
             assertThat(Jdbc.attempt("commit", connection::commit)).isEqualTo(decided);
         }
+    }
+
+    /** For a server that has no snapshot at this level, and locks what it reads. */
+    public void checkThatLockedReadsStayInStep(Connection writer, Connection reader, int level) throws SQLException {
+        String audit = "SELECT h.v + t.v FROM h, t WHERE h.id = %1$d AND t.id = %1$d";
+        home.run("INSERT INTO h VALUES (2, 1), (3, 1)");
+        remote.run("INSERT INTO t VALUES (2, 1), (3, 1)");
+        transfer(writer);
+        writer.commit();
+        reader.setTransactionIsolation(level);
+        reader.setAutoCommit(false);
+        assertThat(rows(reader, audit.formatted(2))).containsExactly("2");
+        assertThat(rows(reader, audit.formatted(3))).containsExactly("2");
+        transfer(writer);
+        writer.commit();
+        assertThat(Stage.failure(reader, audit.formatted(1)).getSQLState()).isEqualTo("40001");
+        reader.rollback();
+        assertThat(rows(reader, audit.formatted(1))).containsExactly("200");
+        reader.rollback();
     }
 
     public Cli recover() {

@@ -107,7 +107,8 @@ public final class SqlServerStandIn {
                 case "setTransactionIsolation" ->
                     arguments -> {
                         level = (int) arguments[0];
-                        h2.setTransactionIsolation(level == 4096 ? 6 : level);
+                        // H2's SERIALIZABLE is a snapshot, where SQL Server's shows the newest rows.
+                        h2.setTransactionIsolation(level == 4096 ? 6 : Connection.TRANSACTION_READ_COMMITTED);
                         return null;
                     };
                 case "commit" ->

@@ -280,11 +280,18 @@ class OracleCommitsLastTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
-    void whatOracleHasShownTheHomeShowsToTheNextStatement(Engine home) throws Exception {
+    @CsvSource({"POSTGRESQL, false", "MARIADB, false", "POSTGRESQL, true", "MARIADB, true"})
+    void whatOracleHasShownTheHomeShowsToTheNextStatement(Engine home, boolean repeatable) throws Exception {
         Ledger ledger = open(home);
         try (Connection reader = ledger.connect()) {
-            rows(reader, "SELECT v FROM t");
+            reader.setTransactionIsolation(
+                    repeatable ? Connection.TRANSACTION_REPEATABLE_READ : Connection.TRANSACTION_READ_COMMITTED);
+            reader.setAutoCommit(!repeatable);
+            // Once the statement is known, it asks the home nothing that would take a snapshot.
+            for (int i = 0; i < 2; i++) {
+                rows(reader, "SELECT v FROM t");
+                update(reader, "COMMIT");
+            }
             FutureTask<List<List<String>>> seen =
                     new FutureTask<>(() -> List.of(rows(reader, "SELECT v FROM t"), rows(reader, "SELECT v FROM h")));
             oracle.once(OracleStandIn.COMMITTED, () -> {
@@ -294,6 +301,23 @@ class OracleCommitsLastTest {
             transfer(ledger);
             assertThat(seen.get()).containsExactly(List.of("110"), List.of("90"));
         }
+    }
+
+    @Test
+    void aWriteThatIsDoneDoesNotFailOverAnotherCommit() throws Exception {
+        Ledger ledger = open(Engine.MARIADB);
+        try (Relay toHome = new Relay(ledger.home());
+                Connection slow = new Ledger(ledger.home().through(toHome), remote).connect(ALWAYS);
+                Connection other = ledger.connect("fed.lock_timeout_ms=100")) {
+            other.setAutoCommit(false);
+            FutureTask<Long> inserted = new FutureTask<>(() -> (long) update(other, "INSERT INTO t VALUES (5, 5)"));
+            Ledger.transfer(slow);
+            toHome.on("XA PREPARE", true, inserted);
+            slow.commit();
+            assertThat(inserted.get()).isOne();
+            other.commit();
+        }
+        assertThat(remote.rows("SELECT v FROM t ORDER BY id")).containsExactly("110", "5");
     }
 
     @ParameterizedTest

@@ -62,7 +62,7 @@ class SqlServerTest {
             ORDER BY id, id::bigint DESC LIMIT 1         | 1 | SELECT TOP (1) t1."id" AS c1 FROM "client" t1 ORDER BY t1."id"
             ORDER BY id LIMIT 1 OFFSET 1                 | 2 | OFFSET 1 ROWS FETCH NEXT 1 ROWS ONLY
             WHERE id = 1 FOR UPDATE NOWAIT               | 1 | (SELECT * FROM "client" WITH (UPDLOCK, ROWLOCK, NOWAIT) WHERE BINARY_CHECKSUM(*) IS NOT NULL) t1
-            ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED   | 1 | WITH (UPDLOCK, ROWLOCK, READPAST, READCOMMITTEDLOCK)
+            ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED   | 1 | WITH (UPDLOCK, ROWLOCK, READPAST, REPEATABLEREAD)
             """)
     void queriesAreSentInItsOwnTerms(String clauses, String id, String sql) throws SQLException {
         try (Connection connection = connect(POSTGRES)) {
@@ -207,6 +207,32 @@ class SqlServerTest {
         }
     }
 
+    @Test
+    void readCommittedIsTakenAtItsWord() throws SQLException {
+        Ledger ledger = Ledger.open(Store.create(Engine.POSTGRESQL), server);
+        try (Connection connection = ledger.home().federate(ledger.catalog("isolation_level 'read_committed'"))) {
+            for (String sql : List.of(
+                    "SELECT v FROM t",
+                    "SELECT a.v FROM t a, t b WHERE a.id = sqrt(b.id)",
+                    "DELETE FROM t RETURNING v")) {
+                assertThat(rows(connection, sql)).containsExactly("100");
+                assertThat(standIn.lastLevel()).as(sql).isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, 0, 4", "MARIADB, 0, 4", "POSTGRESQL, 1, 8"})
+    void whereItLocksAStatementFailsRatherThanSeeHalfACommit(Engine home, int snapshots, int level)
+            throws SQLException {
+        server.run("UPDATE sys.databases SET snapshot_isolation_state = " + snapshots);
+        Ledger ledger = Ledger.open(Store.create(home), server);
+        try (Connection writer = ledger.connect("fed.home_xa=always");
+                Connection reader = ledger.connect()) {
+            ledger.checkThatLockedReadsStayInStep(writer, reader, level);
+        }
+    }
+
     private int levelOfRead(Connection connection) throws SQLException {
         assertThat(rows(connection, "SELECT old_code FROM client WHERE id = 1")).containsExactly("a");
         return standIn.lastLevel();
@@ -289,7 +315,12 @@ class SqlServerTest {
     void aNameMayLeaveOutItsSchemaAndAQueryThatIsNoSubqueryIsRefused() throws SQLException {
         try (Connection connection = POSTGRES.federate(server.asServer("ms") + """
                 CREATE FOREIGN TABLE far (id int) SERVER ms OPTIONS (table 'erp..[a..b]');
-                CREATE FOREIGN TABLE asked (id int) SERVER ms OPTIONS (query 'WITH w AS (SELECT 1 AS id) SELECT id FROM w');""")) {
+                CREATE FOREIGN TABLE asked (id int) SERVER ms OPTIONS (query 'WITH w AS (SELECT 1 AS id) SELECT id FROM w');
+                CREATE FOREIGN TABLE sorted (id int) SERVER ms OPTIONS (query 'SELECT id FROM (SELECT id FROM client ORDER BY id
+                ) s');""")) {
+            sent.clear();
+            failure(connection, "SELECT * FROM sorted");
+            assertThat(sent).filteredOn(sql -> sql.contains("OFFSET")).hasSizeLessThan(5);
             failure(connection, "SELECT * FROM far");
             assertThat(sent).anyMatch(sql -> sql.contains("\"erp\"..\"a..b\""));
             assertThat(failure(connection, "SELECT * FROM asked").getMessage()).contains("\"asked\"", "in a view");

@@ -6,9 +6,11 @@ import static java.sql.Connection.TRANSACTION_REPEATABLE_READ;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.fedjdbc.conformance.harness.Answer.rows;
 import static org.fedjdbc.conformance.harness.Answer.update;
+import static org.fedjdbc.conformance.harness.Stage.failure;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -298,10 +300,7 @@ class WholeCommitsTest {
                 FutureTask<List<List<String>>> seen = new FutureTask<>(
                         () -> List.of(rows(reader, "SELECT v FROM h"), rows(reader, "SELECT v FROM t")));
                 Ledger.transfer(writer);
-                toRemote.on(ledger.remote().engine().isMySql() ? "XA COMMIT" : "COMMIT PREPARED", false, () -> {
-                    new Thread(seen).start();
-                    LockSupport.parkNanos(Duration.ofMillis(150).toNanos());
-                });
+                beforeServerCommits(ledger, toRemote, seen);
                 writer.commit();
                 moved += 10;
                 assertThat(seen.get())
@@ -309,6 +308,77 @@ class WholeCommitsTest {
                         .containsExactly(List.of("" + (100 - moved)), List.of("" + (100 + moved)));
                 reader.setAutoCommit(true);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("org.fedjdbc.conformance.harness.Ledger#crossed")
+    void aForeignKeyFindsTheParentThatTheHomeHasShown(Ledger ledger) throws Exception {
+        ledger.remote().run("CREATE TABLE child (parent int, FOREIGN KEY (parent) REFERENCES t (id))");
+        try (Relay toRemote = new Relay(ledger.remote())) {
+            String catalog = ledger.through(toRemote).catalog() + "CREATE FOREIGN TABLE child (parent int) SERVER r;";
+            try (Connection writer = ledger.home().federate(catalog);
+                    Connection reader = ledger.home().federate(catalog)) {
+                String adopt = "INSERT INTO child SELECT id FROM h WHERE id = ";
+                update(reader, adopt + 1);
+                writer.setAutoCommit(false);
+                update(writer, "INSERT INTO h VALUES (7, 0)");
+                update(writer, "INSERT INTO t VALUES (7, 0)");
+                FutureTask<?> adopted = new FutureTask<>(
+                        () -> rows(reader, "SELECT id FROM h WHERE id = 7") + " " + update(reader, adopt + 7));
+                beforeServerCommits(ledger, toRemote, adopted);
+                writer.commit();
+                assertThat(adopted.get()).isEqualTo("[7] 1");
+            }
+        }
+    }
+
+    private static void beforeServerCommits(Ledger ledger, Relay toRemote, Runnable meanwhile) {
+        toRemote.on(ledger.remote().engine().isMySql() ? "XA COMMIT" : "COMMIT PREPARED", false, () -> {
+            new Thread(meanwhile).start();
+            LockSupport.parkNanos(Duration.ofMillis(150).toNanos());
+        });
+    }
+
+    @Test
+    void aBranchThatThisProcessHasLeftIsWaitedForUnderAnyUrl() throws Exception {
+        Ledger ledger = Ledger.open(Engine.MARIADB, Engine.POSTGRESQL);
+        try (Relay toRemote = new Relay(ledger.remote());
+                Connection writer = ledger.through(toRemote).connect();
+                Connection reader = ledger.through(toRemote).connect("fed.lock_timeout_ms=9000")) {
+            rows(reader, "SELECT v FROM t");
+            Ledger.transfer(writer);
+            toRemote.on("COMMIT PREPARED", false, toRemote::cut);
+            writer.commit();
+            assertThat(rows(reader, "SELECT v FROM h")).containsExactly("90");
+            assertThat(rows(reader, "SELECT v FROM t")).containsExactly("110");
+        }
+    }
+
+    @Test
+    void aCommitOfAnotherProcessThatHangsHoldsUpNoStatementOnOneServer() throws Exception {
+        Ledger ledger = Ledger.open(Engine.POSTGRESQL, Engine.MARIADB);
+        // The relay gives the server another address, as which the commit is not this process's.
+        try (Relay toRemote = new Relay(ledger.remote());
+                Connection writer = ledger.through(toRemote).connect();
+                Connection reader = ledger.connect("fed.lock_timeout_ms=300")) {
+            FutureTask<List<String>> seen = new FutureTask<>(() -> {
+                assertThat(failure(reader, AUDIT).getSQLState()).isEqualTo("55P03");
+                return rows(reader, "SELECT v FROM t");
+            });
+            Ledger.transfer(writer);
+            toRemote.on("XA COMMIT", false, seen);
+            writer.commit();
+            assertThat(seen.get()).containsExactly("100");
+        }
+    }
+
+    @Test
+    void aServerThatLocksItsReadsStaysInStepWithTheHomesSnapshot() throws SQLException {
+        Ledger ledger = Ledger.open(Engine.POSTGRESQL, Engine.MARIADB);
+        try (Connection writer = ledger.connect();
+                Connection reader = ledger.home().federate(ledger.catalog("isolation_level 'serializable'"))) {
+            ledger.checkThatLockedReadsStayInStep(writer, reader, TRANSACTION_REPEATABLE_READ);
         }
     }
 

@@ -99,6 +99,11 @@ public final class MySqlRemote extends MySqlValues implements Remote {
     }
 
     @Override
+    public boolean locksEveryRead(int level) {
+        return level == Connection.TRANSACTION_SERIALIZABLE;
+    }
+
+    @Override
     public RemoteDialect dialect(Connection connection) throws SQLException {
         String version = Jdbc.query(connection, "SELECT version()", row -> row.getString(1))
                 .get(0);

@@ -62,7 +62,9 @@ final class SqlServerRemote extends GenericRemote {
             new ErrorRules.Sign(error -> error.getErrorCode() >= FIRST_USER_ERROR, Fault.RAISED));
 
     private RemoteDialect dialect = new SqlServerRemoteDialect(true);
-    private SqlServerLevels levels = new SqlServerLevels(false, false);
+    /** Until they are known, nobody may count on a read to lock. */
+    private SqlServerLevels levels = SqlServerLevels.WITH_VERSIONS;
+
     private int levelOfTransactions = Connection.TRANSACTION_SERIALIZABLE;
     private int level = Connection.TRANSACTION_NONE;
 
@@ -100,7 +102,9 @@ final class SqlServerRemote extends GenericRemote {
                         row -> row.getInt(1) != 0,
                         SqlServerText.UTF8_ORDER)
                 .get(0));
-        levels = SqlServerLevels.of(connection);
+        levels = server.options().choice("isolation_level").equals(Optional.of("read_committed"))
+                ? SqlServerLevels.ONLY_COMMITTED
+                : SqlServerLevels.of(connection);
     }
 
     @Override
@@ -160,6 +164,11 @@ final class SqlServerRemote extends GenericRemote {
     @Override
     public Guard guard() {
         return Guard.SNAPSHOT;
+    }
+
+    @Override
+    public boolean locksEveryRead(int wanted) {
+        return levels.forTransaction(wanted) == Connection.TRANSACTION_SERIALIZABLE;
     }
 
     /** A query outside a transaction runs at the session's level too, so that is set only when it is known which comes next. */

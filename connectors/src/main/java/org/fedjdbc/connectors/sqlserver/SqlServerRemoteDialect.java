@@ -339,7 +339,8 @@ public final class SqlServerRemoteDialect implements RemoteDialect {
 
     /**
      * Also for a shared lock, since a reader's own would not keep out this one. The checksum needs every column: a query that an index
-     * covers would lock only the index. READPAST is refused under SERIALIZABLE, unless the table is read at a lower level.
+     * covers would lock only the index. READPAST is refused unless the table is read at one of two levels, and beside UPDLOCK a hint
+     * for READ COMMITTED is ignored.
      */
     @Override
     public Sql locked(Sql table, Query.Wait patience) {
@@ -350,7 +351,7 @@ public final class SqlServerRemoteDialect implements RemoteDialect {
         String waiting = switch (patience) {
             case BLOCK -> "";
             case NOWAIT -> ", NOWAIT";
-            case SKIP_LOCKED -> ", READPAST, READCOMMITTEDLOCK";
+            case SKIP_LOCKED -> ", READPAST, REPEATABLEREAD";
         };
         return Sql.format(
                 "(SELECT * FROM {0} WITH (UPDLOCK, ROWLOCK" + waiting + ") WHERE BINARY_CHECKSUM(*) IS NOT NULL)",

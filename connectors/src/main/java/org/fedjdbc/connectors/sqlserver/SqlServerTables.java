@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 record SqlServerTables(Connection connection) {
     private static final int NO_SUCH_OBJECT = 208;
     private static final int ORDER_IN_SUBQUERY = 1033;
+    private static final String NO_OFFSET = "\nOFFSET 0 ROWS";
 
     /** Bad syntax, a misplaced WITH, and columns without a name or with the same one. */
     private static final Set<Integer> NO_SUBQUERY = Set.of(102, 156, 319, 8155, 8156);
@@ -73,8 +74,8 @@ record SqlServerTables(Connection connection) {
             columns(source, List.of(), facts);
             return source;
         } catch (SQLException e) {
-            if (e.getErrorCode() == ORDER_IN_SUBQUERY) {
-                return derivedTable(table, query + "\nOFFSET 0 ROWS", facts);
+            if (e.getErrorCode() == ORDER_IN_SUBQUERY && !query.endsWith(NO_OFFSET)) {
+                return derivedTable(table, query + NO_OFFSET, facts);
             } else if (NO_SUBQUERY.contains(e.getErrorCode())) {
                 throw SqlState.UNSUPPORTED.exception(
                         "The query of foreign table \"%s\" must be one SELECT without WITH, whose columns each have a name of their own. Put any other in a view on the server. The server reports: %s"

@@ -50,7 +50,6 @@ public final class Coordinator {
     private int retriesLeft;
     private boolean unfinished;
     private boolean askedByUser;
-    private volatile boolean leftBranch;
     private long lastPass = System.nanoTime() - INTERVAL.toNanos();
     private @Nullable ScheduledFuture<?> nextPass;
 
@@ -179,14 +178,8 @@ public final class Coordinator {
     public void recoverSoon() {
         recovery.lookEverywhere();
         synchronized (this) {
-            leftBranch = true;
             request(Duration.ZERO);
         }
-    }
-
-    /** From {@link #recoverSoon} until a pass has finished everything. */
-    public boolean hasLeftBranch() {
-        return leftBranch;
     }
 
     /** Examines everything now, and reports also what it may not end. */
@@ -236,7 +229,6 @@ public final class Coordinator {
                 // A later pass is on its way.
                 return;
             }
-            leftBranch &= !report.unfinished().isEmpty();
             retriesLeft = report.unfinished().isEmpty() ? 0 : Math.max(0, retriesLeft - 1);
             if (retriesLeft > 0) {
                 schedule(SOON.multipliedBy(1L << (RETRIES - 1 - retriesLeft)));

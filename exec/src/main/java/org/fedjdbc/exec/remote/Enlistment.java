@@ -76,8 +76,8 @@ final class Enlistment {
         } else if (transaction.hasLostSnapshot()) {
             throw errors.overtaken();
         }
-        boolean readLocks = link.remote().guard() == Remote.Guard.LOCKS
-                && (need == Need.SOURCE || transaction.isolation() == Connection.TRANSACTION_SERIALIZABLE);
+        boolean readLocks = (need == Need.SOURCE && link.remote().guard() == Remote.Guard.LOCKS)
+                || link.remote().locksEveryRead(transaction.isolation());
         if (readLocks || need.compareTo(Need.LOCK) >= 0) {
             transaction.noteLock();
         }

@@ -167,10 +167,8 @@ public final class RemoteSession {
 
     /** Whether each read sees the newest rows, and locks them. */
     public boolean locksReads(Execution execution) throws SQLException {
-        return link.remote().guard() == Remote.Guard.LOCKS
-                && (execution.locksSources()
-                        || (session.transaction().isOpen()
-                                && isolation.level(false) == Connection.TRANSACTION_SERIALIZABLE));
+        return (link.remote().guard() == Remote.Guard.LOCKS && execution.locksSources())
+                || (session.transaction().isOpen() && link.remote().locksEveryRead(isolation.level(false)));
     }
 
     /** Whether an earlier statement has fixed what the transaction sees here. */

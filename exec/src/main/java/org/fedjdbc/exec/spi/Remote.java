@@ -100,12 +100,17 @@ public interface Remote extends Database {
         NONE,
         /** Later writes see the same rows, or report a conflict. */
         SNAPSHOT,
-        /** Rows and gaps are locked, by {@link RemoteDialect#lockingSources} or, under SERIALIZABLE, by any read. */
+        /** Rows and gaps are locked, by {@link RemoteDialect#lockingSources}. */
         LOCKS
     }
 
     default Guard guard() {
         return Guard.NONE;
+    }
+
+    /** Whether a transaction at this level has no snapshot, but sees the newest rows and locks them. */
+    default boolean locksEveryRead(int level) {
+        return false;
     }
 
     RemoteDialect dialect(Connection connection) throws SQLException;

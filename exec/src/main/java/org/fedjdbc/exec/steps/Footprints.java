@@ -53,7 +53,12 @@ public final class Footprints {
         if (!snapshots.apply()) {
             return snapshots.plainly(work);
         } else if (isOnOneServer(session, statement) && snapshots.spareOneServer()) {
-            return snapshots.alone(statement.servers().iterator().next(), request.execution(), work, discard);
+            return snapshots.alone(
+                    statement.servers().iterator().next(),
+                    statement.verb() != ForeignStatement.Verb.READ,
+                    request.execution(),
+                    work,
+                    discard);
         }
         return snapshots.run(
                 new Footprints(session, statement).find(oneStep && !statement.needsSteps(), request.fetchSize() != 0),

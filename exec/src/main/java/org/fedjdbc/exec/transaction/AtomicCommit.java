@@ -61,6 +61,7 @@ final class AtomicCommit {
     private boolean preparing;
 
     private boolean deciding;
+    private boolean left;
 
     /** @param withHome whether the home's own transaction may have written, or may refuse to commit */
     AtomicCommit(HomeSession session, List<RemoteSession> branches, boolean withHome) throws SQLException {
@@ -161,7 +162,8 @@ final class AtomicCommit {
         CommitsUnderWay.during(
                 transaction,
                 branches,
-                () -> commit(lease, term, recorded ? keeper -> keeper : record, lastCheck, atHome));
+                () -> commit(lease, term, recorded ? keeper -> keeper : record, lastCheck, atHome),
+                () -> left || (last != null && last.isLeft()));
         return true;
     }
 
@@ -268,7 +270,7 @@ final class AtomicCommit {
             // Recovery can reach a branch only once its connection is gone.
             servers.forEach(server -> server.transaction().disconnect());
             prepared.forEach(each -> each.server().counters().leftInDoubt());
-            coordinator.recoverSoon();
+            leaveToRecovery();
         }
     }
 
@@ -289,10 +291,15 @@ final class AtomicCommit {
             }
         }
         if (!finished) {
-            coordinator.recoverSoon();
+            leaveToRecovery();
         } else if (commit) {
             marks.noteFinished(mark);
         }
+    }
+
+    private void leaveToRecovery() {
+        left = true;
+        coordinator.recoverSoon();
     }
 
     private static TwoPhase product(RemoteSession server) {

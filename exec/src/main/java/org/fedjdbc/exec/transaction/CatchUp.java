@@ -1,7 +1,8 @@
 package org.fedjdbc.exec.transaction;
 
 import java.sql.SQLException;
-import java.util.List;
+import java.util.Collection;
+import java.util.Set;
 import org.fedjdbc.catalog.Server;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.home.HomeSession;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CatchUp {
     private final HomeSession session;
+    private final PreparedBranches branches;
 
     /** The server of the last statement, if that used nothing else. */
     private @Nullable Server current;
@@ -26,6 +28,7 @@ public final class CatchUp {
 
     public CatchUp(HomeSession session) {
         this.session = session;
+        this.branches = new PreparedBranches(session);
     }
 
     /** @param alone the statement's server, if it used nothing else */
@@ -37,30 +40,49 @@ public final class CatchUp {
         ended = System.nanoTime();
     }
 
-    /** Runs a statement whose reads of these servers are not checked against the marks. */
-    <T> T run(List<RemoteSession> servers, Execution execution, Jdbc.Work<T> work, Snapshots.Discard<T> discard)
-            throws SQLException {
+    /** Before a statement uses these servers, unless it has its reads of them checked against the marks. */
+    void before(Collection<RemoteSession> servers, Execution execution) throws SQLException {
         for (RemoteSession server : servers) {
-            if (isCommitting(server, server.server().equals(current) ? endedElsewhere : ended)
-                    && server.remote().twoPhase().isPresent()) {
-                Marks marks = new Marks(session);
-                marks.settle(marks.now(), List.of(server), execution);
+            if (server.remote().twoPhase().isPresent()) {
+                awaitServer(server, execution);
             }
         }
-        T result = work.run();
-        for (RemoteSession server : servers) {
-            // The home's own statements wait for nothing, so what a server has shown first must reach the home now.
-            if (isCommitting(server, System.nanoTime())
-                    && server.remote().lastResource().isPresent()) {
-                discard.unless(result, () -> new Marks(session).awaitLastCommits(List.of(server), execution));
-            }
-        }
-        return result;
     }
 
-    /** In this order, since a commit reports a branch that it leaves before it ends. */
-    private boolean isCommitting(RemoteSession server, long begunBy) throws SQLException {
-        return CommitsUnderWay.anyBegunBy(begunBy, server)
-                || session.coordinator().hasLeftBranch();
+    private void awaitServer(RemoteSession server, Execution execution) throws SQLException {
+        Set<String> unfinished = CommitsUnderWay.unfinished(
+                server, server.server().equals(current) ? endedElsewhere : ended, () -> branches.on(server, execution));
+        if (!unfinished.isEmpty()) {
+            // One that is not decided has been seen nowhere, and may be waiting for this very session.
+            unfinished.retainAll(Marks.transactionsOf(new Marks(session).now()));
+            branches.awaitOn(server, unfinished, execution);
+        }
+    }
+
+    /**
+     * The home's own statements wait for nothing, so what a server has shown by committing last must reach the home now.
+     *
+     * @param changed whether the statement has changed anything, and so must not fail any more
+     */
+    void after(Collection<RemoteSession> servers, boolean changed, Execution execution) throws SQLException {
+        for (RemoteSession server : servers) {
+            if (server.remote().lastResource().isEmpty()) {
+                continue;
+            }
+            if (changed) {
+                Jdbc.attempt("wait for a commit", () -> awaitHome(server, execution));
+            } else {
+                awaitHome(server, execution);
+            }
+        }
+    }
+
+    private void awaitHome(RemoteSession server, Execution execution) throws SQLException {
+        // The transaction's snapshot must not be taken before the commit has arrived.
+        boolean mayTakeSnapshot = !session.transaction().isRepeatable()
+                || session.transaction().history().hasSnapshot();
+        Set<String> unfinished =
+                CommitsUnderWay.unfinished(server, System.nanoTime(), () -> branches.atHome(mayTakeSnapshot));
+        branches.awaitAtHome(unfinished, mayTakeSnapshot, execution);
     }
 }

@@ -33,4 +33,8 @@ public record Footprint(
     boolean onlyReads() {
         return atHome == Effect.NONE && written.isEmpty();
     }
+
+    boolean changes() {
+        return atHome.compareTo(Effect.CHANGES) >= 0 || !written.isEmpty();
+    }
 }

@@ -25,6 +25,7 @@ public final class GlobalTransaction {
     private final HomeTransaction home;
     private final RemoteSessions remotes;
     private final SerialOrder serialOrder;
+    private final LockedReads lockedReads;
     private final LockWatch lockWatch;
 
     public GlobalTransaction(HomeSession session, RemoteSessions remotes) {
@@ -32,11 +33,16 @@ public final class GlobalTransaction {
         this.home = session.transaction();
         this.remotes = remotes;
         this.serialOrder = new SerialOrder(session, remotes);
+        this.lockedReads = new LockedReads(session);
         this.lockWatch = new LockWatch(session, remotes);
     }
 
     SerialOrder serialOrder() {
         return serialOrder;
+    }
+
+    LockedReads lockedReads() {
+        return lockedReads;
     }
 
     LockWatch lockWatch() {
@@ -146,6 +152,7 @@ public final class GlobalTransaction {
     void end() {
         participants().forEach(remote -> remote.participant().rollback());
         serialOrder.clear();
+        lockedReads.clear();
         lockWatch.transactionEnded();
         home.ended();
         remotes.all().forEach(RemoteSession::restIfIdle);

@@ -46,6 +46,7 @@ final class LastCommit {
     private final TwoPhase product;
     private final boolean inSession;
     private boolean finished;
+    private boolean left;
 
     /** @param inSession whether the application's own transaction records the decision */
     LastCommit(HomeSession session, RemoteSession server, Branch branch, boolean inSession) throws SQLException {
@@ -174,6 +175,11 @@ final class LastCommit {
         return finished;
     }
 
+    /** Whether the server may have committed, and recovery has to finish the home's part. */
+    boolean isLeft() {
+        return left;
+    }
+
     private void prepare(Connection home) throws SQLException {
         try {
             product.prepare(home, branch.toString());
@@ -244,6 +250,7 @@ final class LastCommit {
             // The session could do nothing else, and recovery can reach the branch only once that is gone.
             Jdbc.attempt("close a connection", home::close);
         }
+        left = true;
         coordinator.recoverSoon();
     }
 }

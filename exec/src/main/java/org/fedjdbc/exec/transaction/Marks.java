@@ -1,18 +1,14 @@
 package org.fedjdbc.exec.transaction;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fedjdbc.catalog.Server;
@@ -21,16 +17,13 @@ import org.fedjdbc.exec.concurrent.Background;
 import org.fedjdbc.exec.concurrent.Execution;
 import org.fedjdbc.exec.coordination.CommitMarks;
 import org.fedjdbc.exec.home.HomeSession;
-import org.fedjdbc.exec.recovery.Branch;
 import org.fedjdbc.exec.recovery.DecisionTable;
-import org.fedjdbc.exec.recovery.HomeBranches;
 import org.fedjdbc.exec.recovery.Mark;
 import org.fedjdbc.exec.remote.RemoteSession;
 import org.fedjdbc.exec.spi.Bound;
 import org.fedjdbc.exec.spi.Fault;
 import org.fedjdbc.exec.spi.Jdbc;
 import org.fedjdbc.exec.spi.RemoteFailure;
-import org.fedjdbc.exec.spi.TwoPhase;
 import org.fedjdbc.rewrite.sql.Sql;
 import org.fedjdbc.rewrite.type.Kind;
 import org.fedjdbc.rewrite.type.SqlType;
@@ -40,19 +33,18 @@ final class Marks {
     /** A pooler may have no connection to spare until this very transaction ends. */
     private static final Duration POOLER_WAIT = Duration.ofSeconds(1);
 
-    /** A branch that is still prepared after this long may have lost its client. */
-    private static final Duration STRANDED = Duration.ofMillis(200);
-
     private record HasOwnRights(Object settings) implements Fact<Boolean> {}
 
     private final HomeSession session;
     private final CommitMarks shared;
+    private final PreparedBranches branches;
     private final boolean atHome;
     private final boolean visible;
 
     Marks(HomeSession session) throws SQLException {
         this.session = session;
         this.shared = session.coordination().marks();
+        this.branches = new PreparedBranches(session);
         this.atHome = session.coordinator().isAtHome();
         this.visible = atHome
                 && session.factCache()
@@ -174,16 +166,15 @@ final class Marks {
     Set<Mark> settle(Set<Mark> marks, List<RemoteSession> servers, Execution execution) throws SQLException {
         for (RemoteSession server : servers) {
             if (server.remote().twoPhase().isPresent() && !shared.isSettled(marks, server.server())) {
-                await(
-                        marks.stream().map(Mark::transaction).collect(Collectors.toSet()),
-                        () -> server.inspect(execution, connection -> prepared(server, connection)),
-                        "Server \"%s\" has yet to finish a transaction that the other databases have committed."
-                                .formatted(server.server()),
-                        execution);
+                branches.awaitOn(server, transactionsOf(marks), execution);
             }
         }
         shared.noteSettled(marks, serversOf(servers));
         return marks;
+    }
+
+    static Set<String> transactionsOf(Set<Mark> marks) {
+        return marks.stream().map(Mark::transaction).collect(Collectors.toSet());
     }
 
     /**
@@ -192,62 +183,7 @@ final class Marks {
      */
     void awaitLastCommits(Collection<RemoteSession> read, Execution execution) throws SQLException {
         if (read.stream().anyMatch(server -> server.remote().lastResource().isPresent()) && !session.isAborted()) {
-            List<String> prepared = preparedAtHome();
-            if (!prepared.isEmpty()) {
-                await(
-                        Set.copyOf(prepared),
-                        this::preparedAtHome,
-                        "The home has yet to finish a transaction that a server may have committed.",
-                        execution);
-            }
-        }
-    }
-
-    private List<String> preparedAtHome() throws SQLException {
-        HomeBranches home = session.coordinator().homeBranches().orElseThrow();
-        List<Branch> branches = new ArrayList<>();
-        if (atHome && session.home().errorsAbortTransaction()) {
-            branches.addAll(home.listed(session.connection()));
-        } else {
-            // A login that may not list them cannot tell.
-            Jdbc.attempt("list branches", () -> branches.addAll(home.listedAside()));
-        }
-        return branches.stream().map(Branch::transaction).toList();
-    }
-
-    private void await(
-            Set<String> transactions, Jdbc.Work<List<String>> prepared, String complaint, Execution execution)
-            throws SQLException {
-        long start = System.nanoTime();
-        boolean recovering = false;
-        while (!Collections.disjoint(transactions, prepared.run())) {
-            Duration waited = Duration.ofNanos(System.nanoTime() - start);
-            if (!session.lockTimeout().isZero() && waited.compareTo(session.lockTimeout()) > 0) {
-                throw new RemoteFailure(Fault.LOCK_UNAVAILABLE, complaint + " Run fed recover.", null, false);
-            } else if (!recovering && waited.compareTo(STRANDED) > 0) {
-                recovering = true;
-                session.coordinator().recoverSoon();
-            }
-            execution.check(session.home());
-            LockSupport.parkNanos(Math.min(waited.toNanos() / 2, STRANDED.toNanos()));
-        }
-    }
-
-    /** A login that may not list them cannot tell. */
-    private List<String> prepared(RemoteSession server, Connection connection) throws SQLException {
-        TwoPhase product = server.remote().twoPhase().orElseThrow();
-        try {
-            product.search(connection, session.federation().catalog().tablesOn(server.server()));
-            return product.prepared(connection).stream()
-                    .flatMap(name -> Branch.parse(name).stream())
-                    .map(Branch::transaction)
-                    .toList();
-        } catch (SQLException e) {
-            if (server.remote().classify(e) == Fault.CONNECTION_LOST
-                    || server.remote().classify(e) == Fault.CANCELLED) {
-                throw e;
-            }
-            return List.of();
+            branches.awaitAtHome(Set.copyOf(branches.atHome(true)), true, execution);
         }
     }
 }

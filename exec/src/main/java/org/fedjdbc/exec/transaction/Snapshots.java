@@ -46,6 +46,7 @@ public final class Snapshots {
     private final RemoteSessions remotes;
     private final SerialOrder serial;
     private final CatchUp catchUp;
+    private final LockedReads lockedReads;
     private boolean inStatement;
     private @Nullable StatementView view;
 
@@ -55,6 +56,7 @@ public final class Snapshots {
         this.remotes = remotes;
         this.serial = transaction.serialOrder();
         this.catchUp = catchUp;
+        this.lockedReads = transaction.lockedReads();
     }
 
     /** If not, the statement is to be run {@link #plainly}. */
@@ -67,12 +69,22 @@ public final class Snapshots {
         return !serial.applies();
     }
 
-    public <T> T alone(Server server, Execution execution, Jdbc.Work<T> work, Discard<T> discard) throws SQLException {
+    public <T> T alone(Server server, boolean changes, Execution execution, Jdbc.Work<T> work, Discard<T> discard)
+            throws SQLException {
         try {
-            return catchUp.run(List.of(remotes.of(server)), execution, () -> plainly(work), discard);
+            return caughtUp(List.of(remotes.of(server)), changes, execution, work, discard);
         } finally {
             catchUp.noteStatement(server);
         }
+    }
+
+    private <T> T caughtUp(
+            List<RemoteSession> servers, boolean changes, Execution execution, Jdbc.Work<T> work, Discard<T> discard)
+            throws SQLException {
+        catchUp.before(servers, execution);
+        T result = plainly(work);
+        discard.unless(result, () -> catchUp.after(servers, changes, execution));
+        return result;
     }
 
     /** The steps inside a statement are covered by what is done for that. */
@@ -89,22 +101,40 @@ public final class Snapshots {
     public <T> T run(Footprint footprint, Names names, Execution execution, Jdbc.Work<T> work, Discard<T> discard)
             throws SQLException {
         try {
-            return inStep(footprint, names, execution, work, discard);
+            List<RemoteSession> fresh = new ArrayList<>();
+            for (Server server : footprint.read().keySet()) {
+                if (!remotes.of(server).hasSnapshot(execution)) {
+                    fresh.add(remotes.of(server));
+                }
+            }
+            // A write's constraints look at the newest rows.
+            for (Server server : footprint.written()) {
+                if (!fresh.contains(remotes.of(server))) {
+                    catchUp.before(List.of(remotes.of(server)), execution);
+                }
+            }
+            boolean mixed = lockedReads.mayPassSnapshot(footprint, fresh, execution);
+            T result = inStep(footprint, fresh, names, execution, work, discard);
+            if (mixed) {
+                discard.unless(result, () -> lockedReads.requireInStep(fresh, execution));
+            }
+            return result;
         } finally {
             catchUp.noteStatement(null);
         }
     }
 
-    private <T> T inStep(Footprint footprint, Names names, Execution execution, Jdbc.Work<T> work, Discard<T> discard)
+    private <T> T inStep(
+            Footprint footprint,
+            List<RemoteSession> fresh,
+            Names names,
+            Execution execution,
+            Jdbc.Work<T> work,
+            Discard<T> discard)
             throws SQLException {
-        List<RemoteSession> fresh = new ArrayList<>();
         boolean allLock = true;
-        for (Server server : footprint.read().keySet()) {
-            RemoteSession remote = remotes.of(server);
-            if (!remote.hasSnapshot(execution)) {
-                fresh.add(remote);
-                allLock &= remote.locksReads(execution);
-            }
+        for (RemoteSession server : fresh) {
+            allLock &= server.locksReads(execution);
         }
         boolean atHome = session.coordinator().isAtHome();
         boolean spans = fresh.size() + (footprint.readsHome() && atHome ? 1 : 0) > 1;
@@ -112,7 +142,7 @@ public final class Snapshots {
         boolean homeLocks =
                 repeatable && session.home().locksSources() && (serial.applies() || execution.locksSources());
         boolean opens = repeatable && !homeLocks;
-        Jdbc.Work<T> unchecked = () -> catchUp.run(fresh, execution, () -> plainly(work), discard);
+        Jdbc.Work<T> unchecked = () -> caughtUp(fresh, footprint.changes(), execution, work, discard);
         if (opens && atHome && (home.history().hasSnapshot() || (serial.applies() && allLock && !spans))) {
             return serial.late(footprint, fresh, execution, unchecked, discard);
         } else if (fresh.isEmpty() || (homeLocks && allLock) || !(spans || serial.applies())) {
@@ -127,6 +157,8 @@ public final class Snapshots {
             T result = plainly(() -> current.run(remotes.all(), work, discard));
             if (homeLocks) {
                 serial.noteSeen(current.seen());
+            } else if (opens) {
+                lockedReads.noteSnapshot(current.seen());
             }
             return result;
         } finally {

@@ -167,11 +167,7 @@ final class StatementView {
         }
         started = System.nanoTime();
         // A write that is run again leaves gaps in its generated keys, so it takes no chances.
-        Optional<Set<Mark>> likely = holds
-                        || footprint.atHome().compareTo(Effect.CHANGES) >= 0
-                        || !footprint.written().isEmpty()
-                ? Optional.empty()
-                : marks.likely(servers);
+        Optional<Set<Mark>> likely = holds || footprint.changes() ? Optional.empty() : marks.likely(servers);
         expected = likely.isPresent() ? likely.get() : marks.settle(current(pins), servers, execution);
         if (pins) {
             pin();
