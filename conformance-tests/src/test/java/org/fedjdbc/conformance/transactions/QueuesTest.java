@@ -7,12 +7,11 @@ import static org.fedjdbc.conformance.harness.Answer.update;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.fedjdbc.conformance.harness.Engine;
 import org.fedjdbc.conformance.harness.Stage;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Workers that take different rows of a small table do not wait for each other. */
 class QueuesTest {
@@ -28,10 +27,6 @@ class QueuesTest {
             "DELETE FROM job WHERE id = (%s) RETURNING id",
             "DELETE FROM job WHERE id IN (%s) RETURNING id",
             "DELETE FROM job USING (%s) next WHERE job.id = next.id RETURNING job.id");
-
-    static Stream<Stage> stages() {
-        return Stage.crossed().map(QueuesTest::withJobs);
-    }
 
     private static Stage withJobs(Stage stage) {
         return stage.table("job", "id int PRIMARY KEY, taken int", "(1, 0), (2, 0), (3, 0), (4, 0)");
@@ -62,9 +57,9 @@ class QueuesTest {
         }
     }
 
-    @ParameterizedTest
-    @MethodSource("stages")
-    void aJoinWithTheHomeLocksOnlyTheRowsThatItMatches(Stage stage) throws SQLException {
+    @Test
+    void aJoinWithTheHomeLocksOnlyTheRowsThatItMatches() throws SQLException {
+        Stage stage = withJobs(new Stage(Engine.POSTGRESQL, Engine.MARIADB));
         stage.home.run("CREATE TABLE turn (worker int PRIMARY KEY, job int)", "INSERT INTO turn VALUES (1, 1), (2, 2)");
         try (Connection first = worker(stage);
                 Connection second = worker(stage)) {
@@ -76,6 +71,21 @@ class QueuesTest {
             String read = "SELECT job.id FROM turn JOIN job ON job.id = turn.job WHERE worker = %d FOR UPDATE";
             assertThat(rows(first, read.formatted(2))).containsExactly("2");
             assertThat(rows(second, read.formatted(1))).containsExactly("1");
+        }
+    }
+
+    @Test
+    void aSmallWriteLocksOnlyTheRowsThatItJoinsOnAMySqlHome() throws SQLException {
+        Stage stage = withJobs(new Stage(Engine.MARIADB, Engine.POSTGRESQL));
+        stage.home.run(
+                "CREATE TABLE owner (id int PRIMARY KEY, active int)",
+                "INSERT INTO owner SELECT seq, 1 FROM " + Engine.sequence(400));
+        try (Connection first = worker(stage);
+                Connection second = worker(stage)) {
+            update(first, "UPDATE owner SET active = 0 WHERE id = 399");
+            assertThat(update(second, "UPDATE job JOIN owner USING (id) SET taken = 1 WHERE active = 1"))
+                    .isEqualTo(4);
+            assertThat(update(first, "INSERT INTO owner VALUES (401, 1)")).isOne();
         }
     }
 }

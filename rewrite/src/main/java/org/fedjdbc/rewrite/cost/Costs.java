@@ -28,8 +28,8 @@ public record Costs(Estimates estimates) {
     /** To read a key at home, send it, and check it there again. */
     public static final double KEY = 5;
 
-    /** To lock a row, for which other transactions may then wait. */
-    public static final double LOCKED_ROW = 1000;
+    /** What it is worth that a fetch locks only the rows that are needed, since other transactions may wait for the rest. */
+    public static final double NEEDLESS_LOCKS = 1000;
 
     private static final double LOOKED_UP_ROW = 0.5;
     private static final double FETCHED_ROW = 1.5;

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.cost.Costs;
 import org.fedjdbc.rewrite.cost.Estimates;
+import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Fetch;
@@ -28,6 +29,9 @@ import org.fedjdbc.rewrite.type.SqlType;
 
 /** Chooses the keys for a fetch, from earlier fragments and from the home, where they save more than they cost. */
 final class JoinKeys {
+    /** Fetching this few rows costs less than asking for keys. */
+    private static final int TINY = 16;
+
     /** So many keys cost next to nothing, and so are sent whatever the estimates say. */
     private static final int SHORT_LIST = 1000;
 
@@ -63,8 +67,9 @@ final class JoinKeys {
     /**
      * @param cost of all its rows, in microseconds
      * @param locks whether its rows are locked, and so keep others waiting
+     * @param asksHome whether keys are taken from the home too, and not only from other fragments
      */
-    private record Taker(double inputRows, double cost, boolean locks, int longestList) {
+    private record Taker(double inputRows, double cost, boolean locks, boolean asksHome, int longestList) {
         Duration patience() {
             return locks ? AS_LONG_AS_IT_TAKES : Placed.patience(cost);
         }
@@ -79,20 +84,37 @@ final class JoinKeys {
     private final Placed placed;
     private final Estimates estimates;
 
-    JoinKeys(KeyProbes probes, Placed placed, Estimates estimates) {
+    /** Whether the home locks the rows that it reads to guard a write's keys. */
+    private final boolean guardsLock;
+
+    JoinKeys(KeyProbes probes, Placed placed, Estimates estimates, HomeDialect home) {
         this.probes = probes;
         this.placed = placed;
         this.estimates = estimates;
+        this.guardsLock = !home.asWritesSee().isEmpty();
     }
 
-    List<KeyFlow> flows(Fetch fetch, double rows, boolean locks, RemoteDialect dialect) {
+    boolean mayLockTooMuch(Fetch fetch) {
+        return fetch.lock() != null && fetch.takesKeys() && !estimates.isSingle(fetch.query());
+    }
+
+    List<KeyFlow> flows(Fetch fetch, double rows, RemoteDialect dialect) {
         Project query = fetch.query();
+        boolean locks = mayLockTooMuch(fetch);
+        boolean large = fetch.takesKeys()
+                && (rows > TINY || (query.has(Aggregation.class) && estimates.inputRows(query) > Estimates.FEW_ROWS));
+        if (!large && !locks) {
+            return List.of();
+        }
+        boolean homeSparesLocks = locks && !guardsLock;
         double inputRows = query.has(Aggregation.class) ? Math.max(rows, estimates.inputRows(query)) : rows;
         Taker taker = new Taker(
                 inputRows,
-                rows * (new Costs(estimates).fetchedRow(query) + (locks ? Costs.LOCKED_ROW : 0))
-                        + (inputRows - rows) * Costs.GROUPED_ROW,
+                rows * new Costs(estimates).fetchedRow(query)
+                        + (inputRows - rows) * Costs.GROUPED_ROW
+                        + (homeSparesLocks ? Costs.NEEDLESS_LOCKS : 0),
                 locks,
+                large || homeSparesLocks,
                 KeyFlow.longestList(dialect, 2 * fetch.matches().size()));
         List<Offer> offers = new ArrayList<>();
         for (List<Fetch.KeyMatch> together : bySource(fetch, dialect)) {
@@ -162,7 +184,7 @@ final class JoinKeys {
 
     private List<Offer> offers(Key key, Taker taker) {
         Optional<Placed.Supply> supply = placed.supply(key.sources(), taker.patience());
-        List<KeyProbes.Choice> choices = supply.isPresent() ? List.of() : probes.of(key.sources());
+        List<KeyProbes.Choice> choices = supply.isPresent() || !taker.asksHome() ? List.of() : probes.of(key.sources());
         if (supply.isEmpty() && choices.isEmpty()) {
             return List.of();
         }

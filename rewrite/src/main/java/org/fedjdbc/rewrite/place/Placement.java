@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.bind.Binding;
 import org.fedjdbc.rewrite.cost.Estimates;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
-import org.fedjdbc.rewrite.logical.Aggregation;
 import org.fedjdbc.rewrite.logical.Fetch;
 import org.fedjdbc.rewrite.logical.Node;
 import org.fedjdbc.rewrite.logical.Project;
@@ -20,8 +19,6 @@ import org.fedjdbc.rewrite.remote.Targets;
 
 /** Orders a plan's fetches, smallest first. Keys flow only forwards, so no two fetches wait for each other. */
 public final class Placement {
-    /** Fetching this few rows costs less than asking for keys. */
-    private static final int TINY = 16;
 
     /** A fetch whose groups could be merged waits for other sides of up to so many times its size. */
     private static final int PATIENCE_OF_GROUPS = 3;
@@ -45,7 +42,7 @@ public final class Placement {
         this.fragments = new Fragments(binding, targets);
         this.placed = new Placed(estimates);
         KeyProbes probes = new KeyProbes(plan, binding, estimates, placed);
-        this.keys = new JoinKeys(probes, placed, estimates);
+        this.keys = new JoinKeys(probes, placed, estimates, binding.home());
         this.groups = new GroupedKeys(probes, placed, estimates);
         this.sendKeys = sendKeys;
     }
@@ -103,7 +100,7 @@ public final class Placement {
      */
     private boolean yields(Fetch fetch, Fetch other) {
         return isWritten(fetch)
-                && mayLockTooMuch(fetch)
+                && keys.mayLockTooMuch(fetch)
                 && !isWritten(other)
                 && (other.lock() != null || !other.takesKeys());
     }
@@ -111,10 +108,6 @@ public final class Placement {
     private static boolean isWritten(Fetch fetch) {
         RowLock lock = fetch.lock();
         return lock != null && lock.forWrite();
-    }
-
-    private boolean mayLockTooMuch(Fetch fetch) {
-        return fetch.lock() != null && fetch.takesKeys() && !estimates.isSingle(fetch.query());
     }
 
     private double rows(Fetch fetch) {
@@ -130,13 +123,7 @@ public final class Placement {
     }
 
     private List<KeyFlow> flowsTo(Pending pending) {
-        Fetch fetch = pending.fetch();
-        boolean locks = mayLockTooMuch(fetch);
-        boolean large = pending.rows() > TINY
-                || (fetch.query().has(Aggregation.class) && estimates.inputRows(fetch.query()) > Estimates.FEW_ROWS);
-        return sendKeys && fetch.takesKeys() && (locks || large)
-                ? keys.flows(fetch, pending.rows(), locks, dialect(fetch))
-                : List.of();
+        return sendKeys ? keys.flows(pending.fetch(), pending.rows(), dialect(pending.fetch())) : List.of();
     }
 
     private static Fragment.Use use(Fetch fetch, Project reader) {
