@@ -64,7 +64,7 @@ public record Ledger(Store home, Store remote) {
             transfer(connection);
             Runnable die = () -> Stream.of(toHome, toRemote).forEach(Relay::shut);
             if (decided) {
-                toRemote.on(remote.engine().isMySql() ? "XA COMMIT" : "COMMIT PREPARED", false, die);
+                toRemote.on(serverCommit(), false, die);
             } else {
                 toHome.on("COMMIT", false, die);
             }
@@ -89,6 +89,11 @@ public record Ledger(Store home, Store remote) {
         reader.rollback();
         assertThat(rows(reader, audit.formatted(1))).containsExactly("200");
         reader.rollback();
+    }
+
+    /** The command with which the server is told to commit its branch. */
+    public String serverCommit() {
+        return remote.engine().isMySql() ? "XA COMMIT" : "COMMIT PREPARED";
     }
 
     public Cli recover() {

@@ -334,7 +334,7 @@ class WholeCommitsTest {
     }
 
     private static void beforeServerCommits(Ledger ledger, Relay toRemote, Runnable meanwhile) {
-        toRemote.on(ledger.remote().engine().isMySql() ? "XA COMMIT" : "COMMIT PREPARED", false, () -> {
+        toRemote.on(ledger.serverCommit(), false, () -> {
             new Thread(meanwhile).start();
             LockSupport.parkNanos(Duration.ofMillis(150).toNanos());
         });

@@ -95,7 +95,7 @@ record MySqlForwarding(Home home) implements Forwarding {
             return source.token(at - 1).is(".")
                     || LOCAL.contains(token.key())
                     || LOCAL_FUNCTIONS.contains(token.key())
-                    || !(PORTABLE.contains(token.key()) || MySqlHome.STABLE.contains(token.key()));
+                    || !(PORTABLE.contains(token.key()) || MySqlVolatility.STABLE.contains(token.key()));
         }
         return LOCAL.contains(token.key())
                 || (token.is("value") && source.token(at + 1).is("for"));

@@ -16,11 +16,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -48,7 +45,6 @@ import org.fedjdbc.exec.value.Widths;
 import org.fedjdbc.rewrite.dialect.Facts;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
 import org.fedjdbc.rewrite.logical.Arguments;
-import org.fedjdbc.rewrite.logical.Relation;
 import org.fedjdbc.rewrite.logical.Volatility;
 import org.fedjdbc.rewrite.physical.Fragment;
 import org.fedjdbc.rewrite.physical.WritePlan;
@@ -62,21 +58,7 @@ import org.jspecify.annotations.Nullable;
 
 /** MySQL or MariaDB as the home. */
 public final class MySqlHome extends MySqlValues implements Home {
-    /** An allow-list, because a loadable function could be volatile or an aggregate, and is listed nowhere that all may read. */
-    static final Set<String> STABLE = Set.of("""
-            abs acos adddate addtime ascii asin atan atan2 bin bit_count bit_length ceil ceiling char char_length character_length coalesce
-            concat concat_ws conv convert_tz cos cot crc32 curdate current_date current_time current_timestamp current_user curtime database
-            date date_add date_format date_sub datediff day dayname dayofmonth dayofweek dayofyear degrees elt exp field find_in_set floor
-            format from_base64 from_days from_unixtime greatest hex hour if ifnull inet_aton inet_ntoa insert instr isnull json_array
-            json_contains json_extract json_length json_object json_quote json_type json_unquote json_valid json_value last_day lcase least
-            left length ln locate log log10 log2 lower lpad ltrim makedate maketime md5 microsecond mid minute mod month monthname now nullif
-            oct octet_length ord pi position pow power quarter quote radians regexp_instr regexp_like regexp_replace regexp_substr repeat
-            replace reverse right round rpad rtrim sec_to_time second sha sha1 sha2 sign sin soundex space sqrt str_to_date strcmp subdate
-            substr substring substring_index subtime tan time time_format time_to_sec timediff timestamp to_base64 to_days to_seconds trim
-            truncate ucase unhex unix_timestamp upper user utc_date utc_time utc_timestamp week weekday weekofyear year yearweek""".split("\\s+"));
 
-    private static final Set<String> VOLATILE =
-            Set.of("rand", "uuid", "uuid_short", "sysdate", "sleep", "nextval", "last_insert_id");
     private static final Pattern ZONE_SETTINGS = Pattern.compile(
             "(?i)timezone|preserveInstants|useLegacyDatetimeCode|sendFractionalSeconds|noDatetimeStringSync");
 
@@ -84,7 +66,6 @@ public final class MySqlHome extends MySqlValues implements Home {
             Pattern.compile("(lock|flush|optimize|repair|analyze table|check table) .*"
                     + "|set (.* )?(?<!global )(@@(session\\.)?)?autocommit (1|on|true)( .*)?");
 
-    private static final Pattern OTHER_ENGINE = Pattern.compile("(?m)^\\) ENGINE=(?!InnoDB)");
     private static final Pattern LOCKING =
             Pattern.compile("(?i)^\\s*(insert|replace|update|delete)\\b|\\b(for\\s+(update|share)|share\\s+mode)\\b");
     private static final Pattern MAY_READ = Pattern.compile("(?i)\\(|\\b(from|table|call|execute)\\b");
@@ -179,23 +160,9 @@ public final class MySqlHome extends MySqlValues implements Home {
         levelRaised = true;
     }
 
-    /** Nor does it take back what a trigger does to a variable or to such a table. Only SHOW sees temporary tables. */
     @Override
     public boolean isTransactional(Connection connection, HomeDialect dialect, List<Name> table) throws SQLException {
-        String schema = schemaOf(table, dialect);
-        String name = table.get(table.size() - 1).text();
-        List<String> created = new ArrayList<>();
-        Jdbc.attempt(
-                "show a table",
-                () -> created.addAll(Jdbc.query(
-                        connection,
-                        "SHOW CREATE TABLE " + MySqlRemoteDialect.quote(schema) + "." + MySqlRemoteDialect.quote(name),
-                        row -> row.getString(2))));
-        return created.stream().noneMatch(OTHER_ENGINE.asPredicate())
-                && Jdbc.query(connection, """
-                                SELECT 1 FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?
-                                  AND (LOCATE('@', action_statement) OR EXISTS (SELECT 1 FROM information_schema.tables
-                                    WHERE table_schema = ? AND engine <> 'InnoDB' AND LOCATE(HEX(table_name), HEX(action_statement)))) LIMIT 1""", row -> 1, schema, name, schema).isEmpty();
+        return MySqlHomeTables.isTransactional(connection, dialect, table);
     }
 
     /** Only a plain read of a table does, which a function may hide. */
@@ -212,10 +179,6 @@ public final class MySqlHome extends MySqlValues implements Home {
         return function.matches("get_lock|release_lock|release_all_locks");
     }
 
-    private static String schemaOf(List<Name> name, HomeDialect dialect) {
-        return name.size() > 1 ? name.get(name.size() - 2).text() : ((MySqlHomeDialect) dialect).database();
-    }
-
     @Override
     public boolean undoesDefinitions() {
         return false;
@@ -223,15 +186,7 @@ public final class MySqlHome extends MySqlValues implements Home {
 
     @Override
     public boolean readsSnapshot(Connection connection, List<Name> function) throws SQLException {
-        String name = function.get(function.size() - 1).text();
-        return (function.size() > 1 || !STABLE.contains(name.toLowerCase(Locale.ROOT)))
-                && !Jdbc.query(
-                                connection,
-                                "SELECT 1 FROM information_schema.routines WHERE routine_schema = coalesce(nullif(?, ''), database()) AND routine_name = ? LIMIT 1",
-                                row -> 1,
-                                function.size() > 1 ? function.get(0).text() : "",
-                                name)
-                        .isEmpty();
+        return MySqlVolatility.readsSnapshot(connection, function);
     }
 
     @Override
@@ -288,44 +243,12 @@ public final class MySqlHome extends MySqlValues implements Home {
     @Override
     public Optional<Facts.HomeTable> table(Connection connection, HomeDialect dialect, List<Name> name)
             throws SQLException {
-        String schema = schemaOf(name, dialect);
-        String table = name.get(name.size() - 1).text();
-        return Home.table(Jdbc.query(
-                connection,
-                """
-                SELECT column_name, column_type, collation_name, coalesce((SELECT CASE WHEN engine IN ('FEDERATED', 'SPIDER') THEN 'FOREIGN'
-                  WHEN table_type = 'BASE TABLE' THEN 'TABLE' END FROM information_schema.tables
-                  WHERE table_schema = ? AND table_name = ? LIMIT 1), 'VIEW')
-                FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND extra NOT LIKE '%INVISIBLE%'
-                ORDER BY ordinal_position LIMIT 5000""",
-                row -> Map.entry(
-                        new Relation.Attribute(
-                                row.getString(1).toLowerCase(Locale.ROOT),
-                                MySqlTypes.ofColumn(row.getString(2), row.getString(3))),
-                        Facts.HomeTable.Form.valueOf(row.getString(4))),
-                schema,
-                table,
-                schema,
-                table));
+        return MySqlHomeTables.table(connection, dialect, name);
     }
 
     @Override
     public Facts.HomeKeys keys(Connection connection, HomeDialect dialect, List<Name> table) throws SQLException {
-        Map<String, List<String>> keys = new HashMap<>();
-        Set<String> required = new HashSet<>();
-        Jdbc.query(
-                connection,
-                """
-                SELECT index_name, lower(coalesce(column_name, '')), nullable <> 'YES' FROM information_schema.statistics
-                WHERE table_schema = ? AND table_name = ? AND non_unique = 0 LIMIT 5000""",
-                row -> {
-                    keys.computeIfAbsent(row.getString(1), name -> new ArrayList<>())
-                            .add(row.getString(2));
-                    return row.getBoolean(3) && required.add(row.getString(2));
-                },
-                schemaOf(table, dialect),
-                table.get(table.size() - 1).text());
-        return new Facts.HomeKeys(List.copyOf(keys.values()), required);
+        return MySqlHomeTables.keys(connection, dialect, table);
     }
 
     @Override
@@ -338,23 +261,7 @@ public final class MySqlHome extends MySqlValues implements Home {
 
     @Override
     public Volatility function(Connection connection, HomeDialect dialect, List<Name> name) throws SQLException {
-        String function = dialect.fold(name.get(name.size() - 1));
-        if (name.size() == 1 && (STABLE.contains(function) || VOLATILE.contains(function))) {
-            return STABLE.contains(function) ? Volatility.STABLE : Volatility.VOLATILE;
-        }
-        return Jdbc.query(
-                        connection,
-                        """
-                SELECT is_deterministic = 'YES', routine_definition LIKE '%FETCH%GROUP%NEXT%ROW%' FROM information_schema.routines
-                WHERE routine_type = 'FUNCTION' AND routine_schema = ? AND routine_name = ? LIMIT 1""",
-                        row -> row.getBoolean(2)
-                                ? Volatility.UNKNOWN
-                                : row.getBoolean(1) ? Volatility.STABLE : Volatility.VOLATILE,
-                        name.size() > 1 ? name.get(0).text() : ((MySqlHomeDialect) dialect).database(),
-                        function)
-                .stream()
-                .findFirst()
-                .orElse(Volatility.UNKNOWN);
+        return MySqlVolatility.function(connection, dialect, name);
     }
 
     @Override

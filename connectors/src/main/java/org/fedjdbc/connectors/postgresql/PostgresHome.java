@@ -3,17 +3,12 @@ package org.fedjdbc.connectors.postgresql;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.ByteBuffer;
-import java.sql.Array;
 import java.sql.Connection;
-import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Timestamp;
-import java.sql.Types;
 import java.time.Duration;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -62,10 +56,8 @@ import org.fedjdbc.rewrite.syntax.Command;
 import org.fedjdbc.rewrite.syntax.Reference;
 import org.fedjdbc.rewrite.type.Collation;
 import org.fedjdbc.rewrite.type.Kind;
-import org.fedjdbc.rewrite.type.Moment;
 import org.fedjdbc.rewrite.type.SqlType;
 import org.fedjdbc.rewrite.type.StandardTypes;
-import org.fedjdbc.rewrite.type.Values;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
@@ -82,16 +74,6 @@ public final class PostgresHome extends PostgresValues implements Home {
                 WHEN pg_stat_get_xact_tuples_inserted(%1$s) + pg_stat_get_xact_tuples_deleted(%1$s) > 0 THEN 'PERHAPS' ELSE 'NO' END
               FROM pg_catalog.pg_locks l LEFT JOIN pg_catalog.pg_class c ON c.oid = l.relation
               WHERE pid = pg_backend_pid() AND locktype = 'relation' AND mode NOT IN ('AccessShareLock', 'SIReadLock')) END""".formatted("'pg_catalog.pg_largeobject_metadata'::regclass");
-
-    private static final String WRITING_FUNCTION =
-            "SELECT 1 FROM pg_catalog.pg_proc WHERE proname = ?::name AND provolatile = 'v' AND (oid >= 16384 OR proname ~ '^lo_')";
-
-    private static final String VIEW_WITH_WRITING_FUNCTION = """
-            WITH RECURSIVE used (kind, id) AS (
-              SELECT tableoid, oid FROM pg_catalog.pg_class WHERE relname = ?::name AND relkind = 'v'
-              UNION SELECT refclassid, refobjid FROM used JOIN pg_catalog.pg_rewrite r ON r.ev_class = id
-                JOIN pg_catalog.pg_depend d ON d.classid = r.tableoid AND d.objid = r.oid)
-            SELECT 1 FROM used JOIN pg_catalog.pg_proc p ON p.tableoid = kind AND p.oid = id WHERE provolatile = 'v'""";
 
     private static final Optional<Forwarding> FORWARDING = Optional.of(new PostgresForwarding());
 
@@ -207,15 +189,7 @@ public final class PostgresHome extends PostgresValues implements Home {
 
     @Override
     public Written writesThrough(Connection connection, HomeDialect dialect, Reference reference) throws SQLException {
-        String name = reference.name().get(reference.name().size() - 1).folded();
-        return Jdbc.query(
-                                connection,
-                                reference.called() ? WRITING_FUNCTION : VIEW_WITH_WRITING_FUNCTION,
-                                row -> 1,
-                                name)
-                        .isEmpty()
-                ? Written.NO
-                : Written.PERHAPS;
+        return PostgresStoredCode.writesThrough(connection, reference);
     }
 
     @Override
@@ -340,14 +314,7 @@ public final class PostgresHome extends PostgresValues implements Home {
 
     @Override
     public boolean readsSnapshot(Connection connection, List<Name> function) throws SQLException {
-        return !Jdbc.query(
-                        connection,
-                        """
-                SELECT 1 FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = prolang
-                WHERE proname = ?::name AND provolatile = 's' AND p.oid >= 16384 AND lanname NOT IN ('c', 'internal')""",
-                        row -> 1,
-                        function.get(function.size() - 1).folded())
-                .isEmpty();
+        return PostgresStoredCode.readsSnapshot(connection, function);
     }
 
     static String regclass(List<Name> name) {
@@ -359,15 +326,7 @@ public final class PostgresHome extends PostgresValues implements Home {
 
     @Override
     public Volatility function(Connection connection, HomeDialect dialect, List<Name> name) throws SQLException {
-        return Jdbc.query(
-                        connection,
-                        """
-                SELECT CASE WHEN bool_and(prokind = 'f' AND NOT proretset) IS NOT TRUE THEN 'UNKNOWN'
-                  WHEN bool_or(provolatile = 'v') THEN 'VOLATILE' ELSE 'STABLE' END
-                FROM pg_catalog.pg_proc WHERE proname = ?""",
-                        row -> Volatility.valueOf(row.getString(1)),
-                        name.get(name.size() - 1).folded())
-                .get(0);
+        return PostgresStoredCode.function(connection, name);
     }
 
     @Override
@@ -382,41 +341,7 @@ public final class PostgresHome extends PostgresValues implements Home {
 
     @Override
     public Arguments.Given interpret(Parameter parameter) throws SQLException {
-        Object value = parameter.value();
-        Arguments.Given given = parameter.common();
-        if (value instanceof Timestamp time) {
-            given = parameter
-                    .clockReading()
-                    .map(local -> new Arguments.Given(SqlType.TIMESTAMP, new Moment(local, time.toInstant())))
-                    .orElse(given);
-        } else if (value instanceof Date) {
-            given = parameter.asClockReading();
-        } else if (value instanceof OffsetDateTime time) {
-            given = new Arguments.Given(SqlType.INSTANT, time.toInstant());
-        } else if (value instanceof Parameter.Untyped literal) {
-            given = new Arguments.Given(SqlType.of(Kind.TEXT), literal.text(), true);
-        } else if (value instanceof UUID) {
-            given = new Arguments.Given(SqlType.of(Kind.UUID), value);
-        } else if (value instanceof Array array
-                && array.getBaseTypeName().matches("int[248]|numeric|text|varchar|uuid|bool")) {
-            given = list(array.getArray());
-        } else if (value instanceof int[] || value instanceof long[] || value instanceof Object[]) {
-            given = list(value);
-        }
-        return Values.isPortable(given.value()) ? given : Arguments.Given.NOT_UNDERSTOOD;
-    }
-
-    private static Arguments.Given list(Object array) {
-        List<@Nullable Object> values = new ArrayList<>();
-        for (int i = 0; i < java.lang.reflect.Array.getLength(array); i++) {
-            Object element = java.lang.reflect.Array.get(array, i);
-            Arguments.Given given = Parameter.given(element);
-            if (given.type().is(Kind.OTHER) && !(element instanceof UUID)) {
-                return given;
-            }
-            values.add(element instanceof UUID ? element : given.value());
-        }
-        return new Arguments.Given(SqlType.of(Kind.LIST), values);
+        return PostgresParameters.interpret(parameter);
     }
 
     @Override
@@ -442,11 +367,7 @@ public final class PostgresHome extends PostgresValues implements Home {
 
     @Override
     public Parameter stringLiteral(String text) {
-        return new Parameter(
-                new Parameter.Untyped(text),
-                null,
-                Types.OTHER,
-                (statement, index) -> statement.setObject(index, text, Types.OTHER));
+        return PostgresParameters.stringLiteral(text);
     }
 
     @Override

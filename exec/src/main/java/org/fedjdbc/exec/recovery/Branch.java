@@ -2,6 +2,7 @@ package org.fedjdbc.exec.recovery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fedjdbc.exec.pool.Link;
+import org.fedjdbc.exec.spi.TwoPhase;
 
 /**
  * The name of one server's part in a transaction.
@@ -85,5 +87,12 @@ public record Branch(String owner, String transaction, int number) {
     @Override
     public String toString() {
         return "fed_" + owner + "_" + transaction + "_" + (number == HOME ? "home" : number);
+    }
+
+    /** Those of the server's prepared transactions that the driver has named. */
+    public static List<Branch> preparedOn(TwoPhase product, Connection connection) throws SQLException {
+        return product.prepared(connection).stream()
+                .flatMap(name -> parse(name).stream())
+                .toList();
     }
 }

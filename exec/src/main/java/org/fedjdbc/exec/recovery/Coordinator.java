@@ -177,9 +177,7 @@ public final class Coordinator {
     /** After a commit of this process has left a branch behind. */
     public void recoverSoon() {
         recovery.lookEverywhere();
-        synchronized (this) {
-            request(Duration.ZERO);
-        }
+        request(Duration.ZERO);
     }
 
     /** Examines everything now, and reports also what it may not end. */

@@ -231,19 +231,19 @@ public final class Recovery {
             }
             List<String> places = new ArrayList<>(Branch.fingerprints(link));
             places.addAll(product.search(connection, catalog.tablesOn(server)));
-            List<Branch> branches = prepared(product, connection);
+            List<Branch> branches = new ArrayList<>(Branch.preparedOn(product, connection));
             if (!thorough) {
                 branches.stream().filter(branch -> deciderOf(branch).isEmpty()).forEach(left::add);
                 branches.removeIf(branch -> deciderOf(branch).isEmpty());
             }
             if (!branches.isEmpty()) {
                 LockSupport.parkNanos(SETTLING.toNanos());
-                branches.retainAll(prepared(product, connection));
+                branches.retainAll(Branch.preparedOn(product, connection));
                 branches.removeIf(branch -> Jdbc.attempt("finish a branch", () -> finish(branch, link, connection)));
             }
             if (!branches.isEmpty()) {
                 // Its own connection may have been finishing it, or be gone without the server having noticed yet.
-                branches.retainAll(prepared(product, connection));
+                branches.retainAll(Branch.preparedOn(product, connection));
                 branches.forEach(branch -> report.unfinished().add(complaint(branch, server)));
             }
             left.addAll(branches);
@@ -252,12 +252,6 @@ public final class Recovery {
                 lastFoundClean.put(server, System.nanoTime());
             }
             return places;
-        }
-
-        private static List<Branch> prepared(TwoPhase product, Connection connection) throws SQLException {
-            return product.prepared(connection).stream()
-                    .flatMap(name -> Branch.parse(name).stream())
-                    .collect(Collectors.toList());
         }
 
         private Optional<Decisions> deciderOf(Branch branch) {

@@ -107,10 +107,10 @@ public final class PlanRun implements AutoCloseable {
                 session.remote(fragment.server()).intend(Need.LOCK);
             }
         }
-        if (shared || prerequisites.stream().anyMatch(slot -> slot instanceof Lookup lookup && lookup.readsForeign())) {
-            if (!shared && prerequisites.stream().anyMatch(PlanRun::needsSnapshot) && renewsSnapshots()) {
-                throw new PlanFailure(PlanFailure.Reason.LOOKUP_UNFIT);
-            }
+        if (!shared && anyLookup(prerequisites, Lookup::needsSnapshot) && renewsSnapshots()) {
+            throw new PlanFailure(PlanFailure.Reason.LOOKUP_UNFIT);
+        }
+        if (shared || anyLookup(prerequisites, Lookup::readsForeign)) {
             fetcher.shareSnapshots();
         }
         for (Slot slot : prerequisites) {
@@ -128,8 +128,8 @@ public final class PlanRun implements AutoCloseable {
         }
     }
 
-    private static boolean needsSnapshot(Slot slot) {
-        return slot instanceof Lookup lookup && lookup.foreignRows() == Lookup.ForeignRows.UNLOCKED;
+    private static boolean anyLookup(List<Slot> slots, Predicate<Lookup> test) {
+        return slots.stream().anyMatch(slot -> slot instanceof Lookup lookup && test.test(lookup));
     }
 
     /** Whether a lookup and a fragment might read one server at two snapshots. */

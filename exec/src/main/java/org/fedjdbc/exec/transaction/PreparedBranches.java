@@ -88,8 +88,7 @@ final class PreparedBranches {
         TwoPhase product = server.remote().twoPhase().orElseThrow();
         try {
             product.search(connection, session.federation().catalog().tablesOn(server.server()));
-            return product.prepared(connection).stream()
-                    .flatMap(name -> Branch.parse(name).stream())
+            return Branch.preparedOn(product, connection).stream()
                     .map(Branch::transaction)
                     .toList();
         } catch (SQLException e) {

@@ -34,6 +34,10 @@ public record Lookup(
         return foreignRows != ForeignRows.NONE;
     }
 
+    public boolean needsSnapshot() {
+        return foreignRows == ForeignRows.UNLOCKED;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return this == other;

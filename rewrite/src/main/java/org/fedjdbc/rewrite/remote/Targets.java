@@ -69,14 +69,14 @@ public final class Targets {
         List<Relation> foreign = Trees.relations(value).stream()
                 .filter(relation -> relation.foreignTable().isPresent())
                 .toList();
+        if (foreign.isEmpty()) {
+            return Lookup.ForeignRows.NONE;
+        }
         Set<Relation> locked = Trees.subqueries(List.of(value)).stream()
                 .flatMap(subquery -> Trees.queries(subquery.query()).stream())
                 .flatMap(query -> query instanceof Project select ? select.find(Lock.class).stream() : Stream.empty())
                 .flatMap(lock -> lock.request().relations().stream())
                 .collect(Collectors.toSet());
-        if (foreign.isEmpty()) {
-            return Lookup.ForeignRows.NONE;
-        }
         return locked.containsAll(foreign) ? Lookup.ForeignRows.LOCKED : Lookup.ForeignRows.UNLOCKED;
     }
 }

@@ -97,7 +97,8 @@ public final class QueryParser {
         Query.Paging early = paging();
         Query.Locking locking = locking();
         // PostgreSQL takes the two clauses in either order.
-        Query.Paging paging = locking == null || early.isWritten() || !atPaging() ? early : paging();
+        Query.Paging late = early.isWritten() ? early : paging();
+        Query.Paging paging = late.isWritten() ? late : early;
         // The homes disagree on whether an outer ORDER BY or OFFSET comes before or after such a limit.
         boolean limitedInside = body instanceof Query.Parenthesized inner
                 && inner.query().outermostPaging().isWritten();
@@ -292,10 +293,6 @@ public final class QueryParser {
             }
             return new Query.SortItem(key, descending, nullsFirst);
         });
-    }
-
-    private boolean atPaging() {
-        return cursor.at("limit") || cursor.at("offset") || cursor.at("fetch");
     }
 
     Query.Paging paging() {
