@@ -102,6 +102,9 @@ public final class FakeFacts implements Facts, UndeclaredTables {
                 columns,
                 key.isEmpty() ? List.of() : List.of(key),
                 !key.isEmpty(),
+                List.of(key.stream()
+                        .map(position -> new RemoteTable.IndexPart(position, false))
+                        .toList()),
                 false,
                 false,
                 true,

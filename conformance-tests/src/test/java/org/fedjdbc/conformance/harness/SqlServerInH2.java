@@ -31,9 +31,10 @@ public final class SqlServerInH2 {
             CREATE VIEW sys.triggers AS SELECT object_id parent_id, 0 is_disabled FROM sys.tables WHERE remarks = 'trigger';
             CREATE VIEW sys.columns AS SELECT '"' || lower(table_name) || '"' object_id, column_name name, column_name column_id, 0 is_computed, 0 system_type_id,
               CASE WHEN data_type LIKE '%CHAR%' THEN 'Latin1_General_CI_AS' END collation_name, coalesce(length(column_default), 0) default_object_id FROM INFORMATION_SCHEMA.columns;
-            CREATE VIEW sys.indexes AS SELECT '"' || lower(table_name) || '"' object_id, index_name name, index_name index_id, 1 is_unique, 0 has_filter, 0 is_disabled,
-              index_type_name = 'PRIMARY KEY' is_primary_key FROM INFORMATION_SCHEMA.indexes WHERE index_type_name <> 'INDEX';
-            CREATE VIEW sys.index_columns AS SELECT '"' || lower(table_name) || '"' object_id, index_name index_id, column_name column_id, ordinal_position key_ordinal FROM INFORMATION_SCHEMA.index_columns;
+            CREATE VIEW sys.indexes AS SELECT '"' || lower(table_name) || '"' object_id, index_name name, index_name index_id, index_type_name <> 'INDEX' is_unique, 0 has_filter, 0 is_disabled,
+              index_type_name = 'PRIMARY KEY' is_primary_key FROM INFORMATION_SCHEMA.indexes;
+            CREATE VIEW sys.index_columns AS SELECT '"' || lower(table_name) || '"' object_id, index_name index_id, column_name column_id, ordinal_position key_ordinal,
+              ordering_specification = 'DESC' is_descending_key FROM INFORMATION_SCHEMA.index_columns;
             CREATE ALIAS collationproperty DETERMINISTIC FOR '$.codePage';
             CREATE ALIAS datefromparts DETERMINISTIC FOR '$.date';
             CREATE ALIAS ms_len DETERMINISTIC FOR '$.length';

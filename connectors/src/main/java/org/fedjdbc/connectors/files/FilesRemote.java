@@ -120,7 +120,16 @@ final class FilesRemote implements Remote {
                             RemoteTable.Generation.NONE));
         }
         return Optional.of(new RemoteTable(
-                "[files of " + table + "]", Map.copyOf(columns), List.of(), false, false, false, true, false, rows));
+                "[files of " + table + "]",
+                Map.copyOf(columns),
+                List.of(),
+                false,
+                List.of(),
+                false,
+                false,
+                true,
+                false,
+                rows));
     }
 
     @Override

@@ -52,6 +52,7 @@ public record MySqlHomeDialect(
             Trait.BETWEEN_HAS_ONE_TYPE,
             Trait.ALIASES_HAVE_SCHEMAS,
             Trait.JOINS_IN_OUTER_ORDER,
+            Trait.LOCKS_BEFORE_SORTING,
             Trait.ALIASES_IN_EXPRESSIONS,
             Trait.LABELS_SHOW_PARAMETERS,
             Trait.GROUPS_BY_KEY,

@@ -253,11 +253,18 @@ public final class MySqlRemote extends MySqlValues implements Remote {
         facts.styled(view
                 || (columns.stream().anyMatch(column -> column.startsWith("timestamp"))
                         && columns.stream().anyMatch(column -> column.contains("VIRTUAL"))));
-        Jdbc.query(connection, "SHOW KEYS FROM " + name + " WHERE Non_unique = 0", row -> {
-            facts.keyColumn(
-                    row.getString("Key_name"),
-                    row.getString("Key_name").equals("PRIMARY"),
-                    row.getString("Column_name"));
+        Jdbc.query(connection, "SHOW KEYS FROM " + name, row -> {
+            String index = row.getString("Key_name");
+            String column = row.getString("Column_name");
+            if (!row.getBoolean("Non_unique")) {
+                facts.keyColumn(index, index.equals("PRIMARY"), column);
+            }
+            if (row.getString("Index_type").equals("BTREE")) {
+                facts.indexColumn(
+                        index,
+                        row.getString("Sub_part") == null ? column : null,
+                        "D".equals(row.getString("Collation")));
+            }
             return facts;
         });
         return facts;

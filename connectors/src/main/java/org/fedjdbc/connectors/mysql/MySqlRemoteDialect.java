@@ -103,8 +103,13 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
             case MERGE_ANY_SUBQUERY, FILTERED_EXTREMES, DISTINCT_WINDOWS -> !mariadb;
             case KEY_TABLES -> version >= (mariadb ? 100600 : 80004);
             case INSERT_RETURNING -> mariadb && version >= 100500;
-            case FULL_JOIN, STANDARD_IN, READ_CHANGED_TABLE, NULLS_FIRST_AND_LAST, SCALE_PER_VALUE, SHARED_WITH ->
-                false;
+            case FULL_JOIN,
+                    STANDARD_IN,
+                    READ_CHANGED_TABLE,
+                    NULLS_FIRST_AND_LAST,
+                    SCALE_PER_VALUE,
+                    SHARED_WITH,
+                    LOCKS_AFTER_SORTING -> false;
         };
     }
 
@@ -379,6 +384,12 @@ public record MySqlRemoteDialect(boolean mariadb, int version, Set<String> colla
     @Override
     public Spelling lock(boolean exclusive, Query.Wait patience) {
         return Spelling.of(lockClause(exclusive, patience));
+    }
+
+    /** MariaDB might otherwise scan another index for each row, and lock all that it passes. */
+    @Override
+    public Spelling orderedJoin() {
+        return Spelling.of("{0} STRAIGHT_JOIN {1} FORCE INDEX (PRIMARY) ON {2}");
     }
 
     private String lockClause(boolean exclusive, Query.Wait patience) {

@@ -69,7 +69,8 @@ public record OracleRemoteDialect(int version, boolean unicode, boolean collatio
                     MIXED_TYPES,
                     MANY_ROWS,
                     JOINED_CHANGES,
-                    PAGED_LOCKS -> false;
+                    PAGED_LOCKS,
+                    LOCKS_AFTER_SORTING -> false;
         };
     }
 

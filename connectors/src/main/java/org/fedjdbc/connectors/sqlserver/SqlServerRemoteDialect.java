@@ -68,7 +68,8 @@ public final class SqlServerRemoteDialect implements RemoteDialect {
                     MIXED_TYPES,
                     ROW_LISTS,
                     KEY_TABLES,
-                    SHARED_WITH -> false;
+                    SHARED_WITH,
+                    LOCKS_AFTER_SORTING -> false;
         };
     }
 

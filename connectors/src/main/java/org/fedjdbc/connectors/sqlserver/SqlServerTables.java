@@ -42,7 +42,7 @@ record SqlServerTables(Connection connection) {
     /** @param filled whether the server may supply a value, as for a default, a computed column or a row version */
     private record Entry(String column, @Nullable Collation collation, boolean filled) {}
 
-    private record KeyPart(String key, boolean primary, String column) {}
+    private record KeyPart(String key, boolean primary, String column, boolean unique, boolean descending) {}
 
     Optional<RemoteTable> describe(Table table) throws SQLException {
         TableFacts facts = new TableFacts();
@@ -126,16 +126,25 @@ record SqlServerTables(Connection connection) {
         List<KeyPart> keys = Jdbc.query(
                 connection,
                 """
-                SELECT i.name, i.is_primary_key, c.name FROM %1$sindexes i
+                SELECT i.name, i.is_primary_key, c.name, i.is_unique, i.has_filter, k.is_descending_key FROM %1$sindexes i
                 JOIN %1$sindex_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
                 JOIN %1$scolumns c ON c.object_id = k.object_id AND c.column_id = k.column_id
-                WHERE i.object_id = OBJECT_ID(?) AND i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0 AND k.key_ordinal > 0
+                WHERE i.object_id = OBJECT_ID(?) AND i.is_disabled = 0 AND k.key_ordinal > 0
                 ORDER BY i.is_primary_key DESC, i.index_id, k.key_ordinal""".formatted(sys),
-                row -> new KeyPart(row.getString(1), row.getBoolean(2), row.getString(3)),
+                row -> new KeyPart(
+                        row.getString(1),
+                        row.getBoolean(2),
+                        row.getString(3),
+                        row.getBoolean(4) && !row.getBoolean(5),
+                        row.getBoolean(6)),
                 name);
-        // Values that have lost a digit need not be unique.
-        keys.forEach(part ->
-                facts.keyColumn(part.key(), part.primary(), cut.contains(part.column()) ? null : part.column()));
+        for (KeyPart part : keys) {
+            facts.indexColumn(part.key(), part.column(), part.descending());
+            if (part.unique()) {
+                // Values that have lost a digit need not be unique.
+                facts.keyColumn(part.key(), part.primary(), cut.contains(part.column()) ? null : part.column());
+            }
+        }
         // A view or synonym has no row here, and may lead to a trigger.
         List<double[]> own = Jdbc.query(
                 connection, """

@@ -62,6 +62,7 @@ final class TrinoCluster implements Cluster {
                         Map.copyOf(columns),
                         direct.uniqueKeys(),
                         direct.hasPrimaryKey(),
+                        List.of(),
                         direct.inherited(),
                         false,
                         true,

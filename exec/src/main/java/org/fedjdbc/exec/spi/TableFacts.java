@@ -23,8 +23,11 @@ public final class TableFacts {
     private static final Pattern PART = Pattern.compile(QUOTED);
     private static final Pattern NAME = Pattern.compile("(?:(?:%s)\\.){0,2}(?:%1$s)(@.*)?".formatted(QUOTED));
 
+    private record Indexed(@Nullable String column, boolean descending) {}
+
     private final Map<String, RemoteColumn> columns = new LinkedHashMap<>();
     private final Map<String, List<String>> keys = new LinkedHashMap<>();
+    private final Map<String, List<Indexed>> indexes = new LinkedHashMap<>();
     private boolean hasPrimaryKey;
     private boolean inOrder;
     private boolean inherited;
@@ -61,6 +64,11 @@ public final class TableFacts {
     public void keyColumn(String key, boolean primary, @Nullable String column) {
         hasPrimaryKey |= primary;
         keys.computeIfAbsent(key, absent -> new ArrayList<>()).add(String.valueOf(column));
+    }
+
+    /** @param column null for an expression, or for the start of a column */
+    public void indexColumn(String index, @Nullable String column, boolean descending) {
+        indexes.computeIfAbsent(index, absent -> new ArrayList<>()).add(new Indexed(column, descending));
     }
 
     public void inherited(boolean any) {
@@ -115,6 +123,12 @@ public final class TableFacts {
                 Map.copyOf(byPosition),
                 declaredKeys,
                 primary,
+                indexes.values().stream()
+                        .map(index -> index.stream()
+                                .map(part -> new RemoteTable.IndexPart(
+                                        positions.getOrDefault(part.column(), -1), part.descending()))
+                                .toList())
+                        .toList(),
                 inherited,
                 styled || instantAsText,
                 transactional,

@@ -156,6 +156,9 @@ public final class OfflinePlanner implements Facts {
                 columns,
                 key.isEmpty() ? List.of() : List.of(key),
                 !key.isEmpty(),
+                List.of(key.stream()
+                        .map(position -> new RemoteTable.IndexPart(position, false))
+                        .toList()),
                 false,
                 false,
                 true,

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fedjdbc.rewrite.dialect.HomeDialect;
+import org.fedjdbc.rewrite.dialect.Trait;
 import org.fedjdbc.rewrite.logical.Field;
 import org.fedjdbc.rewrite.logical.Limit;
 import org.fedjdbc.rewrite.logical.Lock;
@@ -117,6 +118,7 @@ record OrderBinder(Binding binding, ExpressionBinder expressions) {
                                     .filter(table -> !foreign.contains(home.foldTable(table)))
                                     .toList());
         }
-        return new RowLock(locking.exclusive(), locking.patience(), locked, false);
+        boolean exact = locking.patience() == Query.Wait.SKIP_LOCKED && !home.has(Trait.LOCKS_BEFORE_SORTING);
+        return new RowLock(locking.exclusive(), locking.patience(), locked, false, exact);
     }
 }

@@ -55,6 +55,8 @@ public interface RemoteDialect {
         JOINED_CHANGES,
         /** A locking clause may follow a limit. */
         PAGED_LOCKS,
+        /** Rows that are sorted, and then left out by a limit, are not locked. */
+        LOCKS_AFTER_SORTING,
         /** See {@link #inRows}. */
         ROW_LISTS,
         /** See {@link #pairs}. */
@@ -270,6 +272,12 @@ public interface RemoteDialect {
     /** A {@link #table} whose rows are to be locked, for a server that has no locking clause. */
     default Sql locked(Sql table, Query.Wait patience) {
         return table;
+    }
+
+    /** A join of {@code {0}} with the table {@code {1}}, by its primary key in {@code {2}}, that visits, and so locks, the second's rows in the order of the first. */
+    default Spelling orderedJoin() {
+        return Spelling.none(
+                "the server would lock every row that it sorts, so order by columns that are NOT NULL and start an index");
     }
 
     /** The server's name for an aggregate or window function. */

@@ -17,6 +17,7 @@ import org.fedjdbc.rewrite.type.SqlType;
  * @param name quoted and qualified for the server
  * @param columns by the position of the declared column; absent if the server has no such column
  * @param uniqueKeys sets of positions that no two rows share, the primary key first
+ * @param indexes those that can give its rows in order, the primary key first; none if the server is not asked
  * @param inherited whether other tables inherit from it, whose rows its keys do not bind
  * @param styled whether what is read from it may depend on the session's time zone or styles, as with a view
  * @param triggered whether a write is known to, or might, run a trigger; false if the server is not asked
@@ -27,6 +28,7 @@ public record RemoteTable(
         Map<Integer, RemoteColumn> columns,
         List<List<Integer>> uniqueKeys,
         boolean hasPrimaryKey,
+        List<List<IndexPart>> indexes,
         boolean inherited,
         boolean styled,
         boolean transactional,
@@ -41,6 +43,9 @@ public record RemoteTable(
         DEFAULT,
         IDENTITY
     }
+
+    /** @param position that of the declared column, or -1 for anything else */
+    public record IndexPart(int position, boolean descending) {}
 
     /** Whether no two of the rows that a query sees agree in these columns. */
     public boolean isUnique(Collection<Integer> positions) {

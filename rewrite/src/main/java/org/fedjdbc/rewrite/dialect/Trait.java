@@ -18,6 +18,8 @@ public enum Trait {
     NAMED_ENUMS,
     /** The columns of a join by name follow the order of its outer table, which for RIGHT JOIN is the second. */
     JOINS_IN_OUTER_ORDER,
+    /** A locking clause takes the rows that are sorted, and not only those that a limit keeps. */
+    LOCKS_BEFORE_SORTING,
     /** The shared columns of a join by name stay where the first table has them, instead of going first. */
     JOINS_IN_PLACE,
     /** A function call that has no alias is labelled with the function's name. */

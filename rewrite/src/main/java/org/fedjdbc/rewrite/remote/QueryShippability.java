@@ -224,7 +224,8 @@ record QueryShippability(Target target, Tally tally) {
                 .or(() -> unless(
                         !block.isPaged() || dialect().can(Ability.PAGED_LOCKS),
                         "the server cannot lock a limited number of rows"))
-                .or(() -> dialect().lock(lock.exclusive(), lock.patience()).obstacle());
+                .or(() -> dialect().lock(lock.exclusive(), lock.patience()).obstacle())
+                .or(new SortedLock(target, block, rows)::obstacle);
     }
 
     Optional<String> from(FromNode input, Scope scope) {

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.fedjdbc.rewrite.dialect.RemoteDialect;
 import org.fedjdbc.rewrite.logical.Aggregation;
@@ -166,11 +167,13 @@ public final class QueryWriter {
 
     private Sql block(Project block, Select.Purpose purpose, Supplier<List<Added>> added) {
         Map<Scalar, Sql> lookedUp = new HashMap<>();
-        Sql source = source(block, added, lookedUp);
+        SortedLock sorted = new SortedLock(target, block, names.scope());
+        String ranks = sorted.needsRanking() ? names.fresh() : null;
+        Sql source = source(block, added, lookedUp, tables -> ranks == null ? tables : byRank(sorted, ranks, tables));
         Sql rows = block.has(Aggregation.class) ? grouped(block, source, lookedUp) : source;
         List<Sql> values =
                 scalars.write(block.values(), value -> scalars.operands().selected(value, purpose));
-        List<Sql> order = scalars.sortKeys(block.sortKeys());
+        List<Sql> order = ranks == null ? scalars.sortKeys(block.sortKeys()) : List.of(Sql.text(ranks + ".place"));
         Limit limit = block.find(Limit.class).orElse(null);
         return new Sql.Builder()
                 .add(dialect.select(new RemoteDialect.Block(
@@ -188,6 +191,24 @@ public final class QueryWriter {
                 .build();
     }
 
+    /** The table, visited in the order of a subquery that ranks its keys. See {@link SortedLock}. */
+    private Sql byRank(SortedLock sorted, String alias, Sql table) {
+        Supplier<List<Sql>> key = () -> sorted.key().stream().map(scalars::name).toList();
+        Sql ranking = names.inside(true, () -> {
+            Sql source = source(sorted.block(), List::of, new HashMap<>(), UnaryOperator.identity());
+            return Sql.format(
+                    "(SELECT {0}, ROW_NUMBER() OVER (ORDER BY {1}) AS place{2}) " + alias,
+                    Sql.join(", ", named(key.get(), "k")),
+                    Sql.join(", ", scalars.sortKeys(sorted.block().sortKeys())),
+                    source);
+        });
+        List<Sql> own = key.get();
+        List<Sql> matches = IntStream.range(0, own.size())
+                .mapToObj(i -> own.get(i).then(" = " + alias + ".k" + (i + 1)))
+                .toList();
+        return dialect.orderedJoin().apply(ranking, table, Sql.join(" AND ", matches));
+    }
+
     private static List<Sql> named(List<Sql> values, String prefix) {
         return IntStream.range(0, values.size())
                 .mapToObj(i -> values.get(i).then(" AS " + prefix + (i + 1)))
@@ -199,14 +220,15 @@ public final class QueryWriter {
      *
      * @param lookedUp receives what is grouped by in place of columns
      */
-    private Sql source(Project block, Supplier<List<Added>> more, Map<Scalar, Sql> lookedUp) {
+    private Sql source(
+            Project block, Supplier<List<Added>> more, Map<Scalar, Sql> lookedUp, UnaryOperator<Sql> aroundTables) {
         names.noteOptional(block.from().optionalRelations());
         Sql from = block.from() instanceof OneRow
                 ? Sql.text(dialect.noTable())
                 : Sql.text(" FROM ")
-                        .then(from(
+                        .then(aroundTables.apply(from(
                                 block.from(),
-                                block.find(Lock.class).map(Lock::request).orElse(null)));
+                                block.find(Lock.class).map(Lock::request).orElse(null))));
         List<Sql> where = new ArrayList<>(conditions(block.where()));
         List<AddedTest> added = new ArrayList<>();
         for (Added each : more.get()) {

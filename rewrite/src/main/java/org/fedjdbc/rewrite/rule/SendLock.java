@@ -41,7 +41,7 @@ final class SendLock implements Rule.OnProject {
             throw Refusal.unsupported(
                     "SKIP LOCKED, and LIMIT with a locking clause, need the whole query on the server of "
                             + fetch.relations().get(0)
-                            + ". Lock its rows in a query of their own; EXPLAIN without the locking clause shows what stays at home.");
+                            + ". " + remedy(select));
         }
         // Rows are written back in the order in which they were fetched, which matters when keys shift.
         Fetch sorted = fetch.with(fetch.query().adding(rows -> Sort.of(rows, select.sortKeys())));
@@ -51,5 +51,12 @@ final class SendLock implements Rule.OnProject {
             throw Refusal.unsupported("Rows of " + fetch.relations().get(0) + " cannot be locked: " + obstacle + ".");
         });
         return locked;
+    }
+
+    /** With a sole fetch, only the limit has stayed at home, and perhaps because of the lock. */
+    private static String remedy(Project select) {
+        return select.soleFetch().isPresent() && !select.notes().isEmpty()
+                ? String.join(" ", select.notes())
+                : "Lock its rows in a query of their own; EXPLAIN without the locking clause shows what stays at home.";
     }
 }
